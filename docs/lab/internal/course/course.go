@@ -1,0 +1,67 @@
+// Package course knows the layout of the repository: where it is, and what
+// its seven steps are called.
+package course
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// A Step is one of the seven programs. Its paths are relative to [Root].
+type Step struct {
+	Number    int
+	Dir       string
+	Title     string
+	Chapter   string
+	LinuxOnly bool
+}
+
+// Steps lists the steps in order: step n is Steps[n-1].
+var Steps = []Step{
+	{1, "step01-blocking-io", "Blocking I/O", "docs/01-blocking-io.md", false},
+	{2, "step02-busy-poll", "Busy poll", "docs/02-busy-poll.md", false},
+	{3, "step03-select", "select", "docs/03-select.md", false},
+	{4, "step04-epoll", "epoll", "docs/04-epoll.md", true},
+	{5, "step05-file-events", "File events", "docs/05-file-events.md", false},
+	{6, "step06-time-events", "Time events", "docs/06-time-events.md", false},
+	{7, "step07-full-loop", "The full loop", "docs/07-full-loop.md", false},
+}
+
+// ID returns the step's number in two digits, as in "03".
+func (s Step) ID() string { return fmt.Sprintf("%02d", s.Number) }
+
+// ParseStep finds the step that a person means by 3, 03, step03 or
+// step03-select, in any case, with stray spaces or a trailing slash.
+func ParseStep(typed string) (Step, error) {
+	name := strings.ToLower(strings.Join(strings.Fields(typed), ""))
+	name = strings.TrimPrefix(strings.TrimRight(name, "/"), "./")
+	name = strings.TrimPrefix(name, "step")
+	for _, s := range Steps {
+		if name == strconv.Itoa(s.Number) || name == s.ID() || "step"+name == s.Dir {
+			return s, nil
+		}
+	}
+	return Step{}, fmt.Errorf("there is no step %q: choose 01 to 07, as in STEP=03", typed)
+}
+
+// Root returns the top of the repository that holds the working directory.
+// It does not ask git, which an unpacked archive lacks.
+func Root() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "docs", "lab", "go.mod")); err == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", errors.New("run this from inside the course's folder")
+		}
+		dir = filepath.Dir(dir)
+	}
+}
