@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, revive, misspell, unconvert, modernize, thelper, nolintlint]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    # Errors from Close and from printing may go unchecked.
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
