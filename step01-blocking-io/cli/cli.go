@@ -1,0 +1,62 @@
+// Package cli is the start-up that all seven programs share: read the flags,
+// listen, and say where.
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"eventloop/step01-blocking-io/sock"
+)
+
+// Start parses the flags that main has defined, plus -addr, and returns a
+// blocking listener. If it cannot, it says why in one line and exits.
+func Start(step int) *sock.Listener {
+	log.SetFlags(0)
+	addr := fmt.Sprintf("127.0.0.1:%d", 7100+step)
+	flag.Func("addr", "listen on `HOST:PORT`; port 0 picks a free one (default "+addr+")",
+		func(text string) error {
+			addr = text
+			_, err := sock.ParseAddr(text)
+			return err
+		})
+	parseFlags()
+
+	ln, err := sock.Listen(addr)
+	if errors.Is(err, unix.EADDRINUSE) {
+		log.Fatalf("%v; stop the program that has the port, or pick a free one with -addr :0 "+
+			"(through make: ARGS='-addr :0')", err)
+	} else if err != nil {
+		log.Fatalf("%v; choose another address with -addr", err)
+	}
+	fmt.Println("listening on", ln.Addr)
+	fmt.Printf("in another terminal: make connect ADDR=%s\n", ln.Addr)
+	if !ln.Addr.Addr().IsLoopback() {
+		log.Print("warning: other machines can reach this address, and there is no authentication")
+	}
+	return ln
+}
+
+// parseFlags is flag.Parse with a one-line complaint in place of the usage.
+func parseFlags() {
+	flag.CommandLine.Init(os.Args[0], flag.ContinueOnError)
+	flag.CommandLine.SetOutput(io.Discard)
+	err := flag.CommandLine.Parse(os.Args[1:])
+	if err == nil && flag.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		flag.CommandLine.SetOutput(os.Stdout)
+		flag.PrintDefaults()
+		os.Exit(0)
+	} else if err != nil {
+		log.Printf("%v; -help lists the flags", err)
+		os.Exit(2)
+	}
+}

@@ -1,0 +1,54 @@
+// Connect is the line client behind `make connect`. It sends what you type to
+// a server and prints what comes back, unchanged.
+//
+// It is an ordinary Go client, on package net. Only the servers are the lesson.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"os"
+	"syscall"
+
+	"eventloop/step01-blocking-io/sock"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: connect HOST:PORT")
+	}
+	if err := connect(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func connect(text string) error {
+	addr, err := sock.ParseAddr(text)
+	if err != nil {
+		return err
+	}
+	conn, err := net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(addr))
+	if errors.Is(err, syscall.ECONNREFUSED) {
+		return fmt.Errorf("nothing is listening on %s; start the server in another terminal first", addr)
+	} else if err != nil {
+		return err
+	}
+	defer conn.Close()
+	log.Printf("connected to %s; type a line, or Ctrl-D to finish", addr)
+
+	go func() {
+		// If sending fails, receiving will too, and reports it.
+		_, _ = io.Copy(conn, os.Stdin)
+		// Close only our half, so that the last replies still arrive.
+		_ = conn.CloseWrite()
+	}()
+	if _, err := io.Copy(os.Stdout, conn); err != nil {
+		return err
+	}
+	log.Print("the server closed the connection")
+	return nil
+}
