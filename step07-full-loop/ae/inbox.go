@@ -1,0 +1,79 @@
+package ae
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// An inbox carries functions from other goroutines to the loop.
+//
+// A sleeping loop hears only descriptors, so the inbox has a pipe for a
+// doorbell. The pipe holds one byte while the queue has anything in it, and
+// none otherwise, so neither end ever blocks.
+type inbox struct {
+	bell, button int // the pipe's read and write ends
+
+	mu     sync.Mutex
+	queue  []func()
+	closed bool
+
+	spare []func() // the last batch's memory, for the next queue
+}
+
+func newInbox() (*inbox, error) {
+	var ends [2]int
+	if err := unix.Pipe(ends[:]); err != nil {
+		return nil, fmt.Errorf("pipe: %w", err)
+	}
+	unix.CloseOnExec(ends[0])
+	unix.CloseOnExec(ends[1])
+	return &inbox{bell: ends[0], button: ends[1]}, nil
+}
+
+func (in *inbox) post(f func()) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.closed {
+		return ErrClosed
+	} else if f == nil {
+		return errors.New("cannot post a nil function")
+	}
+	if len(in.queue) == 0 {
+		if _, err := unix.Write(in.button, []byte{1}); err != nil {
+			return fmt.Errorf("wake the loop: %w", err)
+		}
+	}
+	in.queue = append(in.queue, f)
+	return nil
+}
+
+// deliver runs what has been posted so far, and reports whether there was
+// anything. What those functions post waits for the next turn.
+func (in *inbox) deliver() bool {
+	in.mu.Lock()
+	batch := in.queue
+	in.queue = in.spare[:0]
+	if len(batch) > 0 {
+		_, _ = unix.Read(in.bell, []byte{0}) // the byte is there, so this cannot fail
+	}
+	in.mu.Unlock()
+
+	for _, f := range batch {
+		f()
+	}
+	clear(batch)
+	in.spare = batch
+	return len(batch) > 0
+}
+
+func (in *inbox) close() {
+	in.mu.Lock()
+	in.closed = true
+	in.mu.Unlock()
+	in.deliver()
+	unix.Close(in.bell)
+	unix.Close(in.button)
+}
