@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net/netip"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -35,12 +36,16 @@ func Start(step int) *sock.Listener {
 	} else if err != nil {
 		log.Fatalf("%v; choose another address with -addr", err)
 	}
-	fmt.Println("listening on", ln.Addr)
-	fmt.Printf("in another terminal: make connect ADDR=%s\n", ln.Addr)
-	if !ln.Addr.Addr().IsLoopback() {
-		log.Print("warning: other machines can reach this address, and there is no authentication")
-	}
+	fmt.Print(greeting(ln.Addr))
 	return ln
+}
+
+func greeting(addr netip.AddrPort) string {
+	text := fmt.Sprintf("listening on %s\nin another terminal: make connect ADDR=%[1]s\n", addr)
+	if !addr.Addr().IsLoopback() {
+		text += "warning: other machines can reach this address, and there is no authentication\n"
+	}
+	return text
 }
 
 // parseFlags is flag.Parse with a one-line complaint in place of the usage.

@@ -21,12 +21,12 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: connect HOST:PORT")
 	}
-	if err := connect(os.Args[1]); err != nil {
+	if err := connect(os.Args[1], os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func connect(text string) error {
+func connect(text string, in io.Reader, out io.Writer) error {
 	addr, err := sock.ParseAddr(text)
 	if err != nil {
 		return err
@@ -42,11 +42,11 @@ func connect(text string) error {
 
 	go func() {
 		// If sending fails, receiving will too, and reports it.
-		_, _ = io.Copy(conn, os.Stdin)
+		_, _ = io.Copy(conn, in)
 		// Close only our half, so that the last replies still arrive.
 		_ = conn.CloseWrite()
 	}()
-	if _, err := io.Copy(os.Stdout, conn); err != nil {
+	if _, err := io.Copy(out, conn); err != nil {
 		return err
 	}
 	log.Print("the server closed the connection")
