@@ -104,8 +104,8 @@ func (l *Loop) SetBeforeSleep(hook func()) { l.beforeSleep = hook }
 // before any callback, or nil for none.
 func (l *Loop) SetAfterSleep(hook func()) { l.afterSleep = hook }
 
-// SetDontWait(true) says that work is pending, so polls must not sleep. It
-// holds until SetDontWait(false): forget that, and the loop spins.
+// SetDontWait says whether work is pending, so that polls must not sleep. True
+// holds until you set false: forget that, and the loop spins.
 func (l *Loop) SetDontWait(pending bool) { l.dontWait = pending }
 
 // Backend returns the name of the back end in use.

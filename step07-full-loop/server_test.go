@@ -1,0 +1,46 @@
+package main
+
+import (
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"eventloop/step01-blocking-io/steptest"
+	"eventloop/step05-file-events/poller"
+)
+
+func TestMain(m *testing.M) { steptest.Main(m, main) }
+
+func TestEcho(t *testing.T) {
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) {
+			steptest.Suite(t, steptest.Mode{Args: []string{"-echo", "-backend", backend}})
+		})
+	}
+}
+
+func TestEchoOnSelectTurnsTheExcessAway(t *testing.T) {
+	if served := steptest.Start(t, "-echo", "-backend", "select").Crowd(1100); served < 1000 || served >= 1024 {
+		t.Errorf("served %d of 1,100 clients, want a few short of 1,024", served)
+	}
+}
+
+func TestEchoHonoursMaxClients(t *testing.T) {
+	if served := steptest.Start(t, "-echo", "-maxclients", "5").Crowd(8); served != 5 {
+		t.Errorf("served %d clients, want 5", served)
+	}
+}
+
+func TestEchoHonoursTimeout(t *testing.T) {
+	steptest.Must(t, steptest.Start(t, "-echo", "-timeout", "20ms").Dial().ExpectEOF())
+}
+
+func TestEchoStopsCleanlyOnASignal(t *testing.T) {
+	for _, sig := range []unix.Signal{unix.SIGINT, unix.SIGTERM} {
+		p := steptest.Start(t, "-echo")
+		p.Signal(sig)
+		if code := p.Wait(); code != 0 {
+			t.Errorf("%v: exit code %d, want 0", sig, code)
+		}
+	}
+}
