@@ -49,6 +49,7 @@ func Main(m *testing.M, main func()) {
 		// Each line asks for a collection. End of file means that the test has died.
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 			debug.FreeOSMemory()
+			time.Sleep(time.Nanosecond) // a collection only sometimes starts a timer; make sure
 			fmt.Println("collected")
 		}
 		os.Exit(1)
