@@ -11,10 +11,10 @@ import (
 
 // Browser starts headless Chromium and returns a tab to give to chromedp.Do
 // and chromedp.Run. The browser ends with the test, or after two minutes.
-func Browser(t testing.TB) context.Context {
-	t.Helper()
+func Browser(tb testing.TB) context.Context {
+	tb.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(Need(t, "chromium")),
+		chromedp.ExecPath(Need(tb, "chromium")),
 		chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 800),
 		chromedp.Flag("disable-quic", true),
@@ -23,23 +23,23 @@ func Browser(t testing.TB) context.Context {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	)
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(cancel)
+	tb.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
+	tb.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	tb.Cleanup(cancel)
 	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("starting Chromium: %v", err)
+		tb.Fatalf("starting Chromium: %v", err)
 	}
 	return ctx
 }
 
 // Eval returns the value of a JavaScript expression in a [Browser] tab.
-func Eval[T any](tab context.Context, t testing.TB, expression string) T {
-	t.Helper()
+func Eval[T any](tab context.Context, tb testing.TB, expression string) T {
+	tb.Helper()
 	value, err := chromedp.Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	if err != nil {
-		t.Fatalf("%s: %v", expression, err)
+		tb.Fatalf("%s: %v", expression, err)
 	}
 	return value
 }

@@ -10,22 +10,22 @@ import (
 
 // Need returns the path of a program. Without it the test is skipped, or
 // fails when CI is set, so that CI never passes by testing nothing.
-func Need(t testing.TB, program string) string {
-	t.Helper()
+func Need(tb testing.TB, program string) string {
+	tb.Helper()
 	path, err := exec.LookPath(program)
 	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("needs %s, which CI must install", program)
+		tb.Fatalf("needs %s, which CI must install", program)
 	}
 	if err != nil {
-		t.Skipf("skipped: needs %s", program)
+		tb.Skipf("skipped: needs %s", program)
 	}
 	return path
 }
 
 // NeedLinux skips the test on other systems.
-func NeedLinux(t testing.TB) {
-	t.Helper()
+func NeedLinux(tb testing.TB) {
+	tb.Helper()
 	if runtime.GOOS != "linux" {
-		t.Skip("skipped: needs Linux; the dev container in .devcontainer/ has it")
+		tb.Skip("skipped: needs Linux; the dev container in .devcontainer/ has it")
 	}
 }

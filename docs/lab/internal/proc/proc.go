@@ -45,6 +45,7 @@ type Process struct {
 
 // Spawn starts cmd, made by [exec.Command], in a process group of its own. It
 // captures standard output and error together, unless cmd sends them elsewhere.
+// A cmd that brings its own SysProcAttr must ask for a new group or session.
 func Spawn(ctx context.Context, cmd *exec.Cmd) (*Process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -57,7 +58,9 @@ func Spawn(ctx context.Context, cmd *exec.Cmd) (*Process, error) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = &p.output
 	}
-	cmd.SysProcAttr = groupAttr()
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = groupAttr()
+	}
 	cmd.WaitDelay = grace
 
 	started := make(chan error)

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/manuscript"
+)
+
+// names are the things in the code that a page may mention.
+type names struct {
+	makefile string
+	targets  []string            // as patterns for path.Match
+	tests    []string            // tests, benchmarks, fuzz targets and examples
+	flags    map[string][]string // by the folder that defines them
+	imports  map[string][]string // folder to the course's folders that it imports
+}
+
+var (
+	makeRule     = regexp.MustCompile(`(?m)^(# Not a target:\n)?([a-z][\w%-]*):(?:[^=]|$)`)
+	testFunction = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
+	courseImport = regexp.MustCompile(`"eventloop/([\w/-]+)"`)
+	flagCall     = regexp.MustCompile(
+		`(?:\b(?:flags?|cli)\.\w+|\.(?:Bool|Int|Int64|Float64|String|Duration|Func|\w*Var))\((?:[^,"\n]+, )?"([\w-]+)",`)
+)
+
+func collectNames(ctx context.Context, root string, files []string) (*names, error) {
+	repo := os.DirFS(root)
+	n := &names{flags: map[string][]string{}, imports: map[string][]string{}}
+	for _, file := range files {
+		if path.Ext(file) != ".go" {
+			continue
+		}
+		source, err := manuscript.ReadText(repo, file)
+		if err != nil {
+			return nil, err
+		}
+		dir := path.Dir(file)
+		n.tests = append(n.tests, captures(testFunction, source)...)
+		if strings.HasSuffix(file, "_test.go") {
+			dir += "_test"
+		}
+		n.flags[dir] = append(n.flags[dir], captures(flagCall, source)...)
+		n.imports[dir] = append(n.imports[dir], captures(courseImport, source)...)
+	}
+	return n, n.readMakefile(ctx, root, repo)
+}
+
+// readMakefile asks make for its rules, since some are generated.
+func (n *names) readMakefile(ctx context.Context, root string, repo fs.FS) (err error) {
+	if n.makefile, err = manuscript.ReadText(repo, "Makefile"); err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, "make", "-pqRr", "Makefile")
+	cmd.Dir, cmd.Env = root, append(readerEnvironment(), "LC_ALL=C")
+	database, err := cmd.Output()
+	if len(database) == 0 {
+		return fmt.Errorf("asking make for its targets: %w", err)
+	}
+	for _, m := range makeRule.FindAllStringSubmatch(string(database), -1) {
+		if m[1] == "" {
+			n.targets = append(n.targets, strings.ReplaceAll(m[2], "%", "*"))
+		}
+	}
+	return nil
+}
+
+// captures returns the first group of each match.
+func captures(pattern *regexp.Regexp, text string) []string {
+	var found []string
+	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, m[1])
+	}
+	return found
+}
+
+func (n *names) hasTarget(target string) bool {
+	return slices.ContainsFunc(n.targets, func(pattern string) bool {
+		ok, _ := path.Match(pattern, target)
+		return ok
+	})
+}
+
+// stepHasFlag also looks in the packages that the step imports, as -addr is
+// defined once for all of them.
+func (n *names) stepHasFlag(step course.Step, flag string) bool {
+	return flag == "h" || flag == "help" ||
+		slices.ContainsFunc(append([]string{step.Dir}, n.imports[step.Dir]...), func(dir string) bool {
+			return slices.Contains(n.flags[dir], flag)
+		})
+}
+
+// goFlags are flags of the go command, which prose may mention on their own.
+var goFlags = strings.Fields(`bench benchmem benchtime count cover cpu cpuprofile fuzz fuzztime gcflags
+	help json ldflags memprofile mod overlay race run short tags timeout trimpath`)
+
+func (n *names) hasFlag(flag string) bool {
+	for _, flags := range n.flags {
+		if slices.Contains(flags, flag) {
+			return true
+		}
+	}
+	return slices.Contains(goFlags, flag)
+}

@@ -1,0 +1,200 @@
+// Package manuscript reads the course's Markdown the way a Git host does. The
+// checker, the book and the slides all see a page through it.
+package manuscript
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// A Page is one parsed Markdown file.
+type Page struct {
+	Path   string // from the top of the repository
+	Source []byte
+	Tree   ast.Node // each heading carries its anchor as the attribute "id"
+}
+
+// Dialect is GitHub's Markdown.
+var Dialect = goldmark.WithExtensions(extension.GFM, extension.Footnote)
+
+// Files lists the repository's files, leaving out hidden folders, build
+// output, other people's code and test fixtures.
+func Files(repo fs.FS) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(repo, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || file == "." {
+			return err
+		}
+		name := entry.Name()
+		ignored := name[0] == '.' || slices.Contains([]string{"_site", "_dist", "vendor", "node_modules", "testdata"}, name)
+		if entry.IsDir() && ignored {
+			return fs.SkipDir
+		}
+		if entry.Type().IsRegular() && !ignored {
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// ReadText reads a file with its line endings made LF.
+func ReadText(repo fs.FS, file string) (string, error) {
+	content, err := fs.ReadFile(repo, file)
+	return strings.ReplaceAll(string(content), "\r\n", "\n"), err
+}
+
+// Read parses one page.
+func Read(repo fs.FS, file string) (*Page, error) {
+	source, err := ReadText(repo, file)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{Path: file, Source: []byte(source)}
+	p.Tree = goldmark.New(Dialect).Parser().Parse(text.NewReader(p.Source))
+
+	taken := map[string]bool{}
+	for _, heading := range Nodes[*ast.Heading](p.Tree) {
+		slug := slugOf(p.Text(heading))
+		id := slug
+		for n := 1; taken[id]; n++ {
+			id = fmt.Sprintf("%s-%d", slug, n)
+		}
+		taken[id] = true
+		heading.SetAttributeString("id", []byte(id))
+	}
+	return p, nil
+}
+
+// slugOf follows GitHub: lower case, punctuation dropped, a hyphen per space.
+func slugOf(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}
+
+// Anchor returns the fragment that leads to a heading.
+func Anchor(heading *ast.Heading) string {
+	id, _ := heading.AttributeString("id")
+	return string(id.([]byte))
+}
+
+// Nodes returns every node of one type under root, in reading order.
+func Nodes[N ast.Node](root ast.Node) []N {
+	var found []N
+	if n, ok := root.(N); ok {
+		found = append(found, n)
+	}
+	for child := root.FirstChild(); child != nil; child = child.NextSibling() {
+		found = append(found, Nodes[N](child)...)
+	}
+	return found
+}
+
+// Text returns the words under a node, without their markup.
+func (p *Page) Text(node ast.Node) string {
+	var words strings.Builder
+	for _, t := range Nodes[*ast.Text](node) {
+		value := t.Segment.Value(p.Source)
+		if !t.IsRaw() {
+			value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
+		}
+		words.Write(value)
+		if t.SoftLineBreak() || t.HardLineBreak() {
+			words.WriteByte(' ')
+		}
+	}
+	return strings.ReplaceAll(words.String(), "\n", " ")
+}
+
+// HTML returns the text of a raw HTML node, and "" for any other node.
+func (p *Page) HTML(node ast.Node) string {
+	switch n := node.(type) {
+	case *ast.RawHTML:
+		return string(n.Segments.Value(p.Source))
+	case *ast.HTMLBlock:
+		html := string(n.Lines().Value(p.Source))
+		if n.HasClosure() {
+			html += string(n.ClosureLine.Value(p.Source))
+		}
+		return html
+	}
+	return ""
+}
+
+// Line returns the number of the line on which a node starts, from 1.
+func (p *Page) Line(node ast.Node) int {
+	for node.Pos() < 0 && node.Parent() != nil {
+		node = node.Parent()
+	}
+	return 1 + bytes.Count(p.Source[:max(node.Pos(), 0)], []byte("\n"))
+}
+
+// Title returns the page's first heading, or failing that its path.
+func (p *Page) Title() string {
+	if headings := Nodes[*ast.Heading](p.Tree); len(headings) > 0 {
+		return p.Text(headings[0])
+	}
+	return p.Path
+}
+
+// A Link is a link or image, written in Markdown or in HTML.
+type Link struct {
+	Line        int
+	Destination string
+}
+
+var htmlLink = regexp.MustCompile(`\s(?:href|src|srcset)=["']([^"']*)["']`)
+
+// Links returns the page's links and images in reading order.
+func (p *Page) Links() []Link {
+	var links []Link
+	for _, node := range Nodes[ast.Node](p.Tree) {
+		switch n := node.(type) {
+		case *ast.Link:
+			links = append(links, Link{p.Line(n), string(n.Destination)})
+		case *ast.Image:
+			links = append(links, Link{p.Line(n), string(n.Destination)})
+		}
+		for _, m := range htmlLink.FindAllStringSubmatch(p.HTML(node), -1) {
+			links = append(links, Link{p.Line(node), m[1]})
+		}
+	}
+	return links
+}
+
+// Resolve returns the file and anchor that a link in the file from leads to.
+// It reports false for a link that leaves the repository's host.
+func Resolve(from, destination string) (file, anchor string, local bool) {
+	u, err := url.Parse(destination)
+	switch {
+	case err != nil:
+		return path.Join(path.Dir(from), destination), "", true
+	case u.Scheme != "" || u.Host != "":
+		return "", "", false
+	case u.Path == "":
+		return from, u.Fragment, true
+	case path.IsAbs(u.Path):
+		return path.Join(".", u.Path), u.Fragment, true
+	}
+	return path.Join(path.Dir(from), u.Path), u.Fragment, true
+}
