@@ -11,8 +11,12 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"log"
+	"math"
 	"os/signal"
+	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,12 +25,14 @@ import (
 	"eventloop/step01-blocking-io/sock"
 	"eventloop/step05-file-events/poller"
 	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/kvserver"
 )
 
 func main() {
 	backend := poller.Flag()
-	flag.Bool("echo", false, "serve echo, not the Redis protocol")
-	maxClients := flag.Int("maxclients", 10_000, "turn away clients beyond `N`")
+	echo := flag.Bool("echo", false, "serve echo, not the Redis protocol")
+	maxClients := count("maxclients", kvserver.DefaultMaxClients, math.MaxInt32, "turn away clients beyond `N`")
+	hz := count("hz", kvserver.DefaultHz, kvserver.MaxHz, "run serverCron `N` times a second")
 	idle := cli.Timeout("timeout", 0, "close a client that is silent for `DURATION`")
 	// Before the first line is printed, so that no Ctrl-C after it is missed.
 	interrupted, _ := signal.NotifyContext(context.Background(), unix.SIGINT, unix.SIGTERM)
@@ -36,7 +42,14 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := runEcho(interrupted, ln, loop, *maxClients, *idle); err != nil {
+	if *echo {
+		err = runEcho(interrupted, ln, loop, *maxClients, *idle)
+	} else {
+		fmt.Printf("or: redis-cli -h %s -p %d\n", ln.Addr.Addr(), ln.Addr.Port())
+		err = kvserver.Serve(interrupted, ln, loop,
+			kvserver.Config{MaxClients: *maxClients, IdleTimeout: *idle, Hz: *hz})
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 	if err := loop.Close(); err != nil {
@@ -50,4 +63,15 @@ func runEcho(interrupted context.Context, ln *sock.Listener, loop *ae.Loop, maxC
 	}
 	context.AfterFunc(interrupted, loop.Stop)
 	return serve(ln, loop, idle)
+}
+
+// count defines a flag that takes a whole number from 1 to most.
+func count(name string, n, most int, usage string) *int {
+	flag.Func(name, fmt.Sprintf("%s (default %d)", usage, n), func(text string) (err error) {
+		if n, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 || n > most {
+			return fmt.Errorf("want a whole number from 1 to %d", most)
+		}
+		return nil
+	})
+	return &n
 }

@@ -1,0 +1,90 @@
+package kvserver
+
+import (
+	"sync"
+	"time"
+
+	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/resp"
+)
+
+// A client is all that an idle connection costs. Whatever is needed only while
+// something is going on belongs in the session.
+type client struct {
+	fd         int
+	id         int64
+	name       string
+	lastActive time.Duration // the server's uptime when bytes last moved
+	resp3      bool
+	phase      phase
+	*session   // nil when idle; attend provides one
+}
+
+// A phase is how far a connection has got towards closing.
+type phase uint8
+
+const (
+	open      phase = iota
+	draining        // it gets no new requests, but is owed replies
+	lingering       // it has had them all; we wait for it to hang up
+	closed
+)
+
+type session struct {
+	in       resp.Buffer   // received, but not yet run
+	progress resp.Progress // through the first request of in
+	backlog  bool          // in may hold a whole request
+	sawEOF   bool
+
+	out       resp.Writer
+	stalled   bool // the socket is full, and the loop is watching for room
+	isPending bool // the client is in server.pending
+
+	tx       *transaction // between MULTI and EXEC
+	wait     *wait        // in BLPOP or BRPOP
+	channels places       // subscribed to
+	linger   *ae.Timer
+}
+
+var sessions = sync.Pool{New: func() any { return new(session) }}
+
+// attend gives c a session, if it has none, and a place in the list that
+// beforeSleep works through. Call it before doing anything to a client.
+func (s *server) attend(c *client) {
+	if c.session == nil {
+		c.session = sessions.Get().(*session)
+		c.out.RESP3, c.out.Limit = c.resp3, s.config.MaxOutput
+	}
+	if !c.isPending {
+		c.isPending = true
+		s.pending = append(s.pending, c)
+	}
+}
+
+func (c *client) releaseSession() {
+	c.in.Reset()
+	c.out.Reset()
+	*c.session = session{}
+	sessions.Put(c.session)
+	c.session = nil
+}
+
+// isIdle reports whether the session holds nothing worth keeping.
+func (c *client) isIdle() bool {
+	return c.in.Len() == 0 && c.out.Len() == 0 && c.tx == nil && !c.isListening()
+}
+
+// isListening reports whether c is silent because it is waiting for others.
+func (c *client) isListening() bool {
+	return c.session != nil && (c.wait != nil || len(c.channels) > 0)
+}
+
+// pauseOutput is how much unsent output stops a client's requests from being run.
+// They are still read: a client may write a whole pipeline before it reads
+// anything, and if we stopped reading too, each side would wait for the other.
+const pauseOutput = 128 << 10
+
+// canRun reports whether c's next request may run.
+func (c *client) canRun() bool {
+	return c.wait == nil && c.out.Len() < min(pauseOutput, c.out.Limit/2) && !c.out.Overflowed()
+}

@@ -1,0 +1,150 @@
+package kvserver
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/resp"
+	"eventloop/step07-full-loop/store"
+)
+
+const (
+	errTimeoutSyntax   resp.Error = "ERR timeout is not a float or out of range"
+	errTimeoutNegative resp.Error = "ERR timeout is negative"
+	errTimeoutRange    resp.Error = "ERR timeout is out of range"
+)
+
+// A wait is all there is to a blocked client. Its command has returned without
+// a reply, and its later requests are kept until a push or the timer gives one.
+type wait struct {
+	keys  places
+	end   store.End
+	timer *ae.Timer // nil to wait for ever
+}
+
+func blockingPop(end store.End) func(*Call) error {
+	return func(call *Call) error {
+		last := len(call.Args) - 1
+		timeout, err := parseTimeout(call.Args[last], call.Store.Now())
+		if err != nil {
+			return err
+		}
+		keys := call.Args[1:last]
+		for _, key := range keys {
+			if served, err := call.server.popFor(call.client, key, end); served || err != nil {
+				return err
+			}
+		}
+		switch {
+		case call.client.tx != nil: // nobody could push until the transaction ended
+			call.Reply.NullArray()
+		case call.client.phase != open:
+			return errHangUp
+		default:
+			call.server.block(call.client, keys, end, timeout)
+		}
+		return nil
+	}
+}
+
+func (s *server) popFor(c *client, key []byte, end store.End) (served bool, err error) {
+	value, found, err := s.store.Pop(key, end)
+	if found {
+		c.out.Array(2)
+		c.out.Bulk(key)
+		c.out.BulkString(value)
+	}
+	return found, err
+}
+
+func (s *server) block(c *client, keys [][]byte, end store.End, timeout time.Duration) {
+	c.wait = &wait{keys: places{}, end: end}
+	s.stats.blocked++
+	for _, key := range keys {
+		s.waiters.join(c, string(key), c.wait.keys)
+	}
+	if timeout > 0 {
+		c.wait.timer = s.loop.AddTimeEvent(ae.TimeEvent{After: timeout, Fire: func() {
+			s.unblock(c)
+			s.attend(c)
+			c.out.NullArray()
+		}})
+	}
+}
+
+// unblock ends c's wait, if it has one.
+func (s *server) unblock(c *client) {
+	if c.wait == nil {
+		return
+	}
+	if c.wait.timer != nil {
+		s.loop.RemoveTimeEvent(c.wait.timer)
+	}
+	s.waiters.leaveAll(c.wait.keys)
+	s.stats.blocked--
+	c.wait = nil
+}
+
+// signal notes that key has been pushed to. Its waiters are served once the
+// command is over, so that they never see the middle of a transaction.
+func (s *server) signal(key []byte) {
+	if s.waiters[string(key)] != nil {
+		s.readyKeys = append(s.readyKeys, string(key))
+	}
+}
+
+// serveWaiters hands out the new elements, to the longest waiter first.
+func (s *server) serveWaiters() {
+	for _, name := range s.readyKeys {
+		key := []byte(name)
+		for s.waiters[name] != nil && s.store.Type(key) == "list" {
+			c := s.waiters[name].Front().Value.(*client)
+			s.attend(c)
+			if s.isStillWaiting(c) {
+				_, _ = s.popFor(c, key, c.wait.end) // the key holds a list
+				s.unblock(c)
+			}
+		}
+	}
+	clear(s.readyKeys)
+	s.readyKeys = s.readyKeys[:0]
+}
+
+// isStillWaiting asks the socket, because a waiter may have hung up in this very
+// turn, with its event yet to be handled. The end of file may lie behind further
+// requests; one who has this many to read is taken to be there.
+func (s *server) isStillWaiting(c *client) bool {
+	const maxReads = 128
+	for range maxReads {
+		if !s.readAhead(c, s.probeBuf) { // the pusher's requests are in readBuf
+			break
+		}
+	}
+	return c.phase == open
+}
+
+// parseTimeout reads seconds, rounding up to a millisecond. Zero means for ever.
+func parseTimeout(arg []byte, now int64) (time.Duration, error) {
+	text := strings.ToLower(string(arg))
+	if strings.Contains(text, "0x") && !strings.Contains(text, "p") {
+		text += "p0" // Go requires the exponent that C lets you leave out
+	}
+	secs, err := strconv.ParseFloat(text, 64)
+	if errors.Is(err, strconv.ErrSyntax) || math.IsNaN(secs) || strings.Contains(text, "_") {
+		return 0, errTimeoutSyntax
+	}
+	switch ms := math.Ceil(secs * 1000); {
+	case ms < 0:
+		return 0, errTimeoutNegative
+	case ms >= float64(math.MaxInt64-now):
+		return 0, errTimeoutRange
+	case ms >= float64(math.MaxInt64/time.Millisecond):
+		return 0, nil // more than 292 years, which is too long for a Duration
+	default:
+		return time.Duration(ms) * time.Millisecond, nil
+	}
+}

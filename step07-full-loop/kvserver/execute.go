@@ -1,0 +1,128 @@
+package kvserver
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"eventloop/step07-full-loop/resp"
+	"eventloop/step07-full-loop/store"
+)
+
+// A client runs until it has spent its share, a millisecond or so, and then the
+// others get a turn. The unit is the cost of visiting one key or one subscriber,
+// or of copying a few hundred bytes.
+const (
+	bytesPerUnit = 256
+	commandCost  = 16
+	turnShare    = 4096 * commandCost
+)
+
+const errWrongType resp.Error = "WRONGTYPE Operation against a key holding the wrong kind of value"
+
+// errHangUp is how a command says that the rest of the input must not be run.
+var errHangUp = errors.New("hang up")
+
+// run executes the requests in input for as long as c may, and returns how many
+// bytes it has finished with.
+func (s *server) run(c *client, input []byte) (used int) {
+	s.call.client, s.call.Reply = c, &c.out
+	for s.budget = turnShare; used < len(input) && s.budget > 0 && c.canRun(); {
+		args, size, err := s.parser.Parse(input[used:], &c.progress)
+		if err == nil && size == 0 {
+			c.backlog = false // the rest has yet to arrive
+			return used
+		}
+		used += size
+		if err != nil {
+			c.out.Error(replyFor(err))
+		} else if len(args) > 0 {
+			err = s.execute(c, args)
+		}
+		if err != nil {
+			s.endInput(c)
+			used = len(input)
+		}
+	}
+	c.backlog = used < len(input)
+	return used
+}
+
+// execute runs, queues or refuses one request. It returns errHangUp or nil.
+func (s *server) execute(c *client, args [][]byte) error {
+	command, err := s.commands.lookup(args)
+	if err == nil && len(c.channels) > 0 && !c.resp3 && !command.whileSubscribed {
+		// In RESP2 a client could not tell the reply from a message.
+		err = errorf("Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / "+
+			"PING / QUIT / RESET are allowed in this context", command.Name)
+	}
+	switch {
+	case err != nil:
+		return s.reject(c, args, err)
+	case c.tx != nil && !command.neverQueued:
+		s.enqueue(c, args)
+		return nil
+	}
+	err = s.invoke(command, args)
+	if s.ownMessages.Len() > 0 {
+		c.out.Take(&s.ownMessages)
+	}
+	if len(s.readyKeys) > 0 {
+		s.serveWaiters()
+	}
+	return err
+}
+
+// invoke calls a command's function. It returns errHangUp or nil.
+func (s *server) invoke(command *Command, args [][]byte) error {
+	s.budget -= commandCost
+	s.call.command, s.call.Args = command, args
+	err := command.Run(&s.call)
+	s.stats.commands++
+	if err == nil || errors.Is(err, errHangUp) {
+		return err
+	}
+	s.call.Reply.Error(replyFor(err))
+	return nil
+}
+
+// reject answers a request that cannot be run. It returns errHangUp or nil.
+func (s *server) reject(c *client, args [][]byte, why error) error {
+	s.budget -= commandCost
+	reply := replyFor(why)
+	switch name := args[0]; {
+	case resp.IsWord(name, "post"), resp.IsWord(name, "host:"):
+		// Any web page can make a browser send HTTP to this port, and the lines
+		// of its body would run as inline commands.
+		return errHangUp
+	case resp.IsWord(name, "exec"):
+		c.endTransaction()
+		reply = "EXECABORT Transaction discarded because of: " + reply[len("ERR "):]
+	case c.tx != nil:
+		c.tx.failed = true
+	}
+	c.out.Error(reply)
+	return nil
+}
+
+func replyFor(err error) resp.Error {
+	if reply, ok := errors.AsType[resp.Error](err); ok {
+		return reply
+	} else if errors.Is(err, store.ErrWrongType) {
+		return errWrongType
+	}
+	return resp.Error("ERR " + err.Error())
+}
+
+func errorf(format string, args ...any) error {
+	return resp.Error("ERR " + fmt.Sprintf(format, args...))
+}
+
+// maxExcerpt is the most of a client's own text that an error quotes.
+const maxExcerpt = 128
+
+// excerpt shortens arg as Redis does, which being C also stops at a zero byte.
+func excerpt(arg []byte, limit int) []byte {
+	arg, _, _ = bytes.Cut(arg[:min(len(arg), limit)], []byte{0})
+	return arg
+}

@@ -1,0 +1,104 @@
+package store
+
+// Two values that stand in for a deadline.
+const (
+	NoDeadline   int64 = 0  // the key never expires
+	KeepDeadline int64 = -1 // Set leaves the key's deadline as it is
+)
+
+// SetNow tells the store the time. Like deadlines, it is in milliseconds since
+// 1970. The store never reads a clock, so its tests never sleep, and no key can
+// expire half-way through a transaction.
+func (s *Store) SetNow(now int64) { s.now = now }
+
+// Now returns the time last given to SetNow.
+func (s *Store) Now() int64 { return s.now }
+
+// Deadline returns when key expires, or NoDeadline, and whether key exists.
+func (s *Store) Deadline(key []byte) (deadline int64, found bool) {
+	sh, i, _ := s.lookup(key)
+	if i < 0 {
+		return NoDeadline, false
+	}
+	return sh.extra(i).deadline, true
+}
+
+// SetDeadline gives key, if it exists, a new deadline or NoDeadline.
+func (s *Store) SetDeadline(key []byte, deadline int64) {
+	if sh, i, _ := s.lookup(key); i >= 0 {
+		s.setExtra(sh, i, extra{deadline: deadline, list: sh.extra(i).list})
+	}
+}
+
+// Sweep removes expired keys that nobody has asked for, one shard per call, so
+// that the caller can stop when its time is up. It returns how many keys it
+// looked at, which is zero when there is nothing to do, and how many it removed.
+func (s *Store) Sweep() (seen, removed int) {
+	for range shardCount {
+		sh := &s.shards[s.nextToSweep]
+		s.nextToSweep = (s.nextToSweep + 1) % shardCount
+		if sh.used > 0 && s.isPast(sh.soonest) {
+			seen = sh.used
+			s.sweepShard(sh)
+			return seen, seen - sh.used
+		}
+	}
+	return 0, 0
+}
+
+func (s *Store) sweepShard(sh *shard) {
+	sh.soonest = NoDeadline
+	for i := range sh.extras {
+		// A removal may move another key into this slot.
+		for s.isPast(sh.extras[i].deadline) {
+			s.remove(sh, i)
+			s.expired++
+		}
+		sh.soonest = sooner(sh.soonest, sh.extras[i].deadline)
+	}
+	sh.shrink()
+}
+
+// ExpiryStats are the figures that INFO gives about deadlines.
+type ExpiryStats struct {
+	Expiring   int   // keys that have a deadline
+	AverageTTL int64 // of those keys, in milliseconds
+	Expired    int64 // keys ever removed for being past their deadline
+}
+
+// ExpiryStats returns the current figures.
+func (s *Store) ExpiryStats() ExpiryStats {
+	stats := ExpiryStats{Expiring: s.expiring, Expired: s.expired}
+	if s.expiring > 0 {
+		stats.AverageTTL = int64(max(0, s.deadlineSum/float64(s.expiring)-float64(s.now)))
+	}
+	return stats
+}
+
+// setExtra is where every deadline changes, so the totals are kept here.
+func (s *Store) setExtra(sh *shard, i int, e extra) {
+	if old := sh.extra(i).deadline; old != NoDeadline {
+		s.expiring--
+		s.deadlineSum -= float64(old)
+	}
+	if s.expiring == 0 {
+		s.deadlineSum = 0 // sheds rounding errors
+	}
+	if e.deadline != NoDeadline {
+		s.expiring++
+		s.deadlineSum += float64(e.deadline)
+		sh.soonest = sooner(sh.soonest, e.deadline)
+	}
+	sh.setExtra(i, e)
+}
+
+func (s *Store) isPast(deadline int64) bool {
+	return deadline != NoDeadline && deadline < s.now
+}
+
+func sooner(a, b int64) int64 {
+	if a == NoDeadline || b != NoDeadline && b < a {
+		return b
+	}
+	return a
+}
