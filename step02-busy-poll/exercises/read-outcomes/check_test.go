@@ -1,0 +1,66 @@
+//go:build exercise || solution
+
+package outcome
+
+import (
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/step01-blocking-io/sock"
+	"eventloop/step01-blocking-io/steptest"
+)
+
+func expect(t *testing.T, e *steptest.End, want outcome, wantData string) {
+	t.Helper()
+	data, got := tryRead(e.FD, make([]byte, 8))
+	check.Equal(t, "the outcome", got, want)
+	check.Equal(t, "the bytes", string(data), wantData)
+}
+
+func TestAnswer(t *testing.T) {
+	check.That(t, "bytes that have arrived are returned, a bufferful at a time", func(t *testing.T) {
+		ours, client := steptest.SocketPair(t)
+		client.Send("hello, world")
+		expect(t, ours, gotData, "hello, w")
+		expect(t, ours, gotData, "orld")
+	})
+	check.That(t, "a silent client has neither left nor failed", func(t *testing.T) {
+		ours, _ := steptest.SocketPair(t)
+		expect(t, ours, notYet, "")
+	})
+	check.That(t, "a client that closes gives its last bytes, then end of file", func(t *testing.T) {
+		ours, client := steptest.SocketPair(t)
+		client.Send("bye")
+		client.Close()
+		expect(t, ours, gotData, "bye")
+		expect(t, ours, endOfFile, "")
+	})
+	check.That(t, "a connection that was reset has failed", func(t *testing.T) {
+		expect(t, resetConnection(t), failed, "")
+	})
+	check.That(t, "any other error is a failure too", func(t *testing.T) {
+		ours, _ := steptest.SocketPair(t)
+		ours.Close()
+		expect(t, ours, failed, "")
+	})
+}
+
+func resetConnection(t *testing.T) *steptest.End {
+	t.Helper()
+	ln, err := sock.Listen(":0")
+	steptest.Must(t, err)
+	defer ln.Close()
+	client, err := echocheck.Dial(ln.Addr.String(), check.Patience)
+	steptest.Must(t, err)
+	fd, err := ln.Accept()
+	steptest.Must(t, err)
+	steptest.Must(t, client.Reset())
+	steptest.Eventually(t, "the reset to arrive", func() bool {
+		n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		return n > 0
+	})
+	return steptest.Adopt(t, fd)
+}

@@ -1,0 +1,10 @@
+// Exercise select-loop is an echo server on select(2). README.md has the task.
+package main
+
+import (
+	"log"
+
+	"eventloop/step01-blocking-io/cli"
+)
+
+func main() { log.Fatal(serve(cli.Start(3))) }
