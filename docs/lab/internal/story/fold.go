@@ -1,0 +1,102 @@
+package story
+
+import (
+	"slices"
+	"strings"
+
+	"eventloop/docs/lab/internal/scene"
+)
+
+// foldEnding keeps one signal and one end, where strace reports each thread's.
+func foldEnding(events []Event) []Event {
+	var folded, end []Event
+	signalled := false
+	for _, e := range events {
+		switch {
+		case e.Kind == Exit || e.Kind == Killed:
+			end = []Event{e}
+		case e.Kind != Signal || !signalled:
+			folded = append(folded, e)
+		}
+		signalled = signalled || e.Kind == Signal
+	}
+	return append(folded, end...)
+}
+
+// foldSpin turns each run of fruitless calls into a count, if the server never
+// sleeps. A run lasts until the next useful call, except that an act with
+// nothing else in it gets a run of its own.
+func foldSpin(events []Event) []Event {
+	fruitless := func(e Event) bool { return e.Errno == "EAGAIN" }
+	if slices.ContainsFunc(events, Event.waits) || !slices.ContainsFunc(events, fruitless) {
+		return events
+	}
+	events = slices.DeleteFunc(events, func(e Event) bool { return e.Unfinished })
+	useful := map[int]bool{}
+	for _, e := range events {
+		useful[e.Act] = useful[e.Act] || !fruitless(e)
+	}
+	var folded []Event
+	for _, e := range events {
+		e.Slept = false // it was only held up
+		if !fruitless(e) {
+			folded = append(folded, e)
+			continue
+		}
+		n := len(folded)
+		if n > 0 && folded[n-1].Kind == Signal {
+			continue // the last gasps, whose number is chance
+		}
+		if n == 0 || folded[n-1].Kind != Spin || folded[n-1].Act != e.Act && !useful[e.Act] {
+			folded = append(folded, Event{Act: e.Act, Kind: Spin})
+		}
+		run := &folded[len(folded)-1]
+		run.Count++
+		if run.Act == e.Act {
+			run.Asked.include(e.fd(), e.Kind == Write)
+		}
+	}
+	return folded
+}
+
+func (s *Sets) include(name string, writing bool) {
+	set := &s.Read
+	if writing {
+		set = &s.Write
+	}
+	if i, found := slices.BinarySearchFunc(*set, name, byRank); !found {
+		*set = slices.Insert(*set, i, name)
+	}
+}
+
+// foldIdlers makes one event of a call that an act repeats for each idle client.
+func foldIdlers(events []Event) []Event {
+	type key struct {
+		act  int
+		kind Kind
+		op   string
+	}
+	var folded []Event
+	first := map[key]int{}
+	for _, e := range events {
+		k := key{e.Act, e.Kind, e.Op + e.Errno}
+		i, seen := first[k]
+		switch {
+		case !isIdler(e.fd()):
+			folded = append(folded, e)
+		case !seen:
+			first[k] = len(folded)
+			folded = append(folded, e)
+		default:
+			all := &folded[i]
+			all.Count = all.calls() + 1
+			all.FDs = append(all.FDs, e.FDs...)
+			all.Asked = Sets{append(all.Asked.Read, e.Asked.Read...), append(all.Asked.Write, e.Asked.Write...)}
+			slices.SortFunc(all.FDs, byRank)
+		}
+	}
+	return folded
+}
+
+func isIdler(name string) bool  { return isClient(name) && strings.HasPrefix(name, "idle") }
+func isClient(name string) bool { return slices.Contains(scene.Clients, name) }

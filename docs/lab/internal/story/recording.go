@@ -1,0 +1,156 @@
+// Package story turns a traced scene into something a person can follow. It
+// keeps the calls that matter ([Distil]), stores them ([Recording]), and gives
+// each a sentence ([Tell]).
+package story
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"eventloop/docs/lab/internal/scene"
+)
+
+// A Kind says what an event is. Calls that differ only in name, such as accept
+// and accept4, share one.
+type Kind string
+
+// The kinds of event.
+const (
+	Socket      Kind = "socket"
+	Bind        Kind = "bind"
+	Listen      Kind = "listen"
+	Pipe        Kind = "pipe"
+	EpollCreate Kind = "epoll_create"
+	EpollCtl    Kind = "epoll_ctl"
+	EpollWait   Kind = "epoll_wait"
+	Select      Kind = "select"
+	Accept      Kind = "accept"
+	Read        Kind = "read"
+	Write       Kind = "write"
+	Close       Kind = "close"
+	Spin        Kind = "spin" // a run of calls that all said EAGAIN
+	Signal      Kind = "signal"
+	Exit        Kind = "exit"
+	Killed      Kind = "killed"
+)
+
+// Descriptors go by name, because their numbers change from run to run. The
+// clients' names are [scene.Clients].
+const (
+	listener = "listener"
+	epoll    = "epoll"
+	stdout   = "stdout"
+	wakeup   = "wakeup"
+	writeEnd = ".w" // added to a pipe's name
+)
+
+// Sets are descriptors, sorted by direction.
+type Sets struct {
+	Read  []string `json:"read,omitempty"`
+	Write []string `json:"write,omitempty"`
+}
+
+// An Event is one call, or several alike.
+type Event struct {
+	Act   int      `json:"act"` // in which it returned
+	Kind  Kind     `json:"kind"`
+	FDs   []string `json:"fds,omitempty"`   // what it acted on or made
+	Count int      `json:"count,omitempty"` // of calls, if more than one
+
+	Slept      bool `json:"slept,omitempty"` // it began in an earlier act
+	Unfinished bool `json:"unfinished,omitempty"`
+	Timeout    *int `json:"timeout,omitempty"` // in milliseconds
+	Asked      Sets `json:"asked,omitzero"`    // of select or epoll_ctl
+	Ready      Sets `json:"ready,omitzero"`
+
+	Op     string `json:"op,omitempty"` // ADD, MOD or DEL; or a signal's name
+	Edge   bool   `json:"edge,omitempty"`
+	Size   int    `json:"size,omitempty"` // offered to write
+	Result int    `json:"result,omitempty"`
+	Errno  string `json:"errno,omitempty"`
+	Data   string `json:"data,omitempty"` // short ones only, escaped as in Go source
+}
+
+func (e Event) waits() bool    { return e.Kind == Select || e.Kind == EpollWait }
+func (e Event) timedOut() bool { return e.waits() && !e.Unfinished && e.Ready.size() == 0 }
+func (e Event) calls() int     { return max(e.Count, 1) }
+func (s Sets) size() int       { return len(s.Read) + len(s.Write) }
+
+// fd returns the event's first descriptor, or "".
+func (e Event) fd() string {
+	if len(e.FDs) == 0 {
+		return ""
+	}
+	return e.FDs[0]
+}
+
+// A Recording is what one server did during the scene.
+type Recording struct {
+	Name   string  `json:"name"`
+	Title  string  `json:"title"`
+	Events []Event `json:"-"`
+}
+
+// Tidy reports whether chance kept out of the recording. On a busy machine a
+// timer may tick in the wrong act, or Stop be noticed before it wakes the loop.
+func (r Recording) Tidy() bool {
+	ticks, rung := 0, false
+	for _, e := range r.Events {
+		switch {
+		case e.timedOut() && e.Act == scene.Quiet:
+			ticks++
+		case e.timedOut() && e.Act < scene.Quiet:
+			return false
+		case e.Kind == Write && e.fd() == wakeup+writeEnd:
+			rung = true
+		case slices.Contains(e.Ready.Read, wakeup):
+			rung = false
+		}
+	}
+	return ticks <= 1 && !rung
+}
+
+// Encode returns the recording as lines of JSON: a heading, then the events.
+func (r Recording) Encode() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	err := encoder.Encode(r)
+	for _, e := range r.Events {
+		err = errors.Join(err, encoder.Encode(e))
+	}
+	return out.Bytes(), err
+}
+
+// Load reads a file that holds an encoded recording.
+func Load(path string) (Recording, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Recording{}, err
+	}
+	defer f.Close()
+	decoder := json.NewDecoder(f)
+	decoder.DisallowUnknownFields()
+	var r Recording
+	if err := decoder.Decode(&r); err != nil {
+		return Recording{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for act := 0; ; {
+		var e Event
+		switch err := decoder.Decode(&e); {
+		case errors.Is(err, io.EOF) && act == scene.Stop:
+			return r, nil
+		case errors.Is(err, io.EOF):
+			return Recording{}, fmt.Errorf("%s ends before the scene does", path)
+		case err != nil:
+			return Recording{}, fmt.Errorf("%s: %w", path, err)
+		case e.Act < act || e.Act > scene.Stop:
+			return Recording{}, fmt.Errorf("%s: act %d is out of place", path, e.Act)
+		}
+		act, r.Events = e.Act, append(r.Events, e)
+	}
+}

@@ -1,0 +1,193 @@
+package story
+
+import (
+	"slices"
+
+	"eventloop/docs/lab/internal/scene"
+)
+
+// A Mood is what the server is doing in a frame.
+type Mood string
+
+// The moods.
+const (
+	Working  Mood = "work"
+	Waking   Mood = "wake"  // a wait or a blocking call has returned
+	Sleeping Mood = "sleep" // one has begun
+	Still    Mood = "still" // one has lasted through the whole act
+	Spinning Mood = "spin"
+	Notified Mood = "signal"
+	Ended    Mood = "end"
+)
+
+// A Frame is one moment of a story. A call that sleeps has two: one as it
+// begins, and one as it returns.
+type Frame struct {
+	Act      int    `json:"act"`
+	Mood     Mood   `json:"mood"`
+	Call     string `json:"call"`
+	Result   string `json:"result,omitempty"`
+	Sentence string `json:"says"`
+
+	Calls  int      `json:"calls,omitempty"`  // made in this frame
+	Handed int      `json:"handed,omitempty"` // descriptors given to the kernel to watch
+	Named  []string `json:"named,omitempty"`  // descriptors that the call mentions
+
+	// Changes maps a descriptor to its new state: "open", "closed", or what the
+	// server is waiting to do with it, as "read", "write" or "read+write".
+	Changes map[string]string `json:"changes,omitempty"`
+	Ready   map[string]string `json:"ready,omitempty"`
+}
+
+// A Story is a recording, put into words.
+type Story struct {
+	Name        string   `json:"name"`
+	Title       string   `json:"title"`
+	Descriptors []string `json:"descriptors"` // those worth drawing
+	Frames      []Frame  `json:"frames"`
+}
+
+// Tell puts a recording into words. Every act gets at least one frame.
+func Tell(r Recording) Story {
+	t := teller{state: map[string]string{}}
+	descriptors := append([]string{listener}, scene.Clients...)
+	for _, e := range r.Events {
+		if e.Slept {
+			t.sleep(e)
+		}
+		if !e.Unfinished {
+			t.finish(e)
+		}
+		if e.Kind == Pipe {
+			descriptors = append(descriptors, e.fd())
+		}
+	}
+	slices.SortFunc(descriptors, byRank)
+	return Story{Name: r.Name, Title: r.Title, Descriptors: descriptors, Frames: t.frames}
+}
+
+type teller struct {
+	frames []Frame
+	state  map[string]string
+}
+
+// act returns the act of the latest frame.
+func (t *teller) act() int {
+	if len(t.frames) == 0 {
+		return scene.Start
+	}
+	return t.frames[len(t.frames)-1].Act
+}
+
+// sleep adds the start of a call that slept, and the acts that it slept through.
+func (t *teller) sleep(e Event) {
+	f := Frame{Act: t.act(), Mood: Sleeping, Call: e.call(), Sentence: e.sleepSentence()}
+	t.begin(&f, e)
+	switch e.Kind {
+	case Accept:
+		f.Named = []string{listener}
+		t.set(&f, listener, "read")
+	case Read, Write:
+		t.set(&f, e.fd(), string(e.Kind))
+	}
+	// Something else happened during the sleep, such as the signal that ends it.
+	at := len(t.frames)
+	if first := slices.IndexFunc(t.frames, func(f Frame) bool { return f.Act == e.Act }); first > 0 {
+		at, f.Act = first, t.frames[first-1].Act
+	}
+	added := []Frame{f}
+	for act := f.Act + 1; act < e.Act; act++ {
+		added = append(added, Frame{Act: act, Mood: Still, Call: e.stillIn(), Sentence: e.stillSentence()})
+	}
+	t.frames = slices.Insert(t.frames, at, added...)
+}
+
+// stillIn recalls a sleeping call, without repeating a long list.
+func (e Event) stillIn() string {
+	if e.waits() {
+		return "(in " + string(e.Kind) + ")"
+	}
+	return "(in " + string(e.Kind) + ", on " + e.fd() + ")"
+}
+
+// begin records what a call asks of the kernel.
+func (t *teller) begin(f *Frame, e Event) {
+	f.Calls, f.Named = e.calls(), e.FDs
+	switch e.Kind {
+	case Select:
+		f.Handed, f.Named = e.Asked.size(), e.Asked.names()
+		for _, name := range f.Named {
+			t.set(f, name, e.Asked.mask(name))
+		}
+	case EpollCtl:
+		if e.Op != "DEL" {
+			f.Handed = len(e.FDs)
+		}
+		for _, name := range e.FDs {
+			t.set(f, name, e.Asked.mask(name))
+		}
+	case Spin:
+		f.Named = e.Asked.names()
+	case Signal, Killed:
+		f.Calls = 0
+	}
+}
+
+// finish adds the frame in which a call returns.
+func (t *teller) finish(e Event) {
+	f := Frame{Act: e.Act, Mood: e.mood(), Call: e.call(), Result: e.result(), Sentence: e.sentence()}
+	if !e.Slept {
+		t.begin(&f, e)
+	}
+	switch {
+	case e.waits():
+		f.Named, f.Ready = e.Asked.names(), map[string]string{}
+		for _, name := range e.Ready.names() {
+			f.Ready[name] = e.Ready.mask(name)
+		}
+	case e.Kind == Close:
+		for _, name := range e.FDs {
+			t.set(&f, name, "closed")
+		}
+	case f.Mood == Ended:
+		for name := range t.state {
+			t.set(&f, name, "closed")
+		}
+	case e.Errno == "" && (e.Kind == Socket || e.Kind == Pipe || e.Kind == Accept), e.Slept:
+		f.Named = e.FDs
+		for _, name := range e.FDs {
+			t.set(&f, name, "")
+		}
+		if e.Kind == Accept && e.Slept {
+			t.set(&f, listener, "")
+		}
+	}
+	t.frames = append(t.frames, f)
+}
+
+func (t *teller) set(f *Frame, name, state string) {
+	if state == "" {
+		state = "open"
+	}
+	if t.state[name] == state {
+		return
+	}
+	if f.Changes == nil {
+		f.Changes = map[string]string{}
+	}
+	t.state[name], f.Changes[name] = state, state
+}
+
+func (e Event) mood() Mood {
+	switch {
+	case e.Kind == Spin:
+		return Spinning
+	case e.Kind == Signal:
+		return Notified
+	case e.Kind == Exit, e.Kind == Killed:
+		return Ended
+	case e.Slept, e.waits():
+		return Waking
+	}
+	return Working
+}

@@ -1,0 +1,78 @@
+package story
+
+import (
+	"fmt"
+	"strings"
+
+	"eventloop/docs/lab/internal/scene"
+	"eventloop/docs/lab/internal/term"
+)
+
+// A line is an indent, a call, a gap and a sentence: 100 columns in all.
+const (
+	indent        = "  "
+	lineWidth     = 100
+	callWidth     = 48
+	sentenceWidth = lineWidth - len(indent) - callWidth - 2
+)
+
+// Text returns the story for a terminal: each act, and under it the calls that
+// returned during that act.
+func (s Story) Text() string {
+	var out strings.Builder
+	act, calls, handed := -1, 0, 0
+	for _, f := range s.Frames {
+		calls, handed = calls+f.Calls, handed+f.Handed
+		if f.Act != act {
+			act = f.Act
+			fmt.Fprintln(&out, term.Bold(fmt.Sprintf("%d. %s", act+1, scene.Acts[act])))
+		}
+		if f.Mood != Sleeping {
+			f.write(&out)
+		}
+	}
+	fmt.Fprintf(&out, "\nIn all: %s", count(calls, "call"))
+	if handed > 0 {
+		fmt.Fprintf(&out, ", and %s handed to the kernel to watch", count(handed, "descriptor"))
+	}
+	return out.String() + ".\n"
+}
+
+func (f Frame) write(out *strings.Builder) {
+	paint := fmt.Sprint
+	switch f.Mood {
+	case Waking, Still:
+		paint = term.Cyan
+	case Spinning:
+		paint = term.Red
+	case Notified, Ended:
+		paint = term.Yellow
+	}
+	lines := wrap(f.Call, lineWidth-len(indent))
+	if f.Result != "" {
+		if end := &lines[len(lines)-1]; len(*end+" = "+f.Result) <= callWidth {
+			*end += " = " + f.Result
+		} else {
+			lines = append(lines, indent+"= "+f.Result)
+		}
+	}
+	last := len(lines) - 1
+	for _, line := range lines[:last] {
+		fmt.Fprintln(out, indent+paint(line))
+	}
+	gap := strings.Repeat(" ", max(callWidth-len(lines[last]), 0)+2)
+	fmt.Fprintln(out, indent+paint(lines[last])+gap+f.Sentence)
+}
+
+// wrap breaks text after commas, so that no line is wider than width.
+func wrap(text string, width int) []string {
+	var lines []string
+	for len(text) > width {
+		cut := strings.LastIndex(text[:width], ", ")
+		if cut < 0 {
+			break
+		}
+		lines, text = append(lines, text[:cut+1]), indent+text[cut+2:]
+	}
+	return append(lines, text)
+}
