@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -100,6 +101,17 @@ func (c *Client) ExpectEOF() error {
 	return fmt.Errorf("expected end of file\ncame back: %s", excerpt(buf[:n]))
 }
 
+// expectNoMore fails if anything follows close behind the echo of sent.
+func (c *Client) expectNoMore(sent string) error {
+	buf := make([]byte, 64)
+	brief := Client{c.TCPConn, 20 * time.Millisecond}
+	if n, _ := brief.read(buf); n > 0 {
+		return fmt.Errorf("more came back than was sent\nsent:      %q\ncame back: %s",
+			sent, excerpt(append([]byte(sent), buf[:n]...)))
+	}
+	return nil
+}
+
 // RoundTrip sends a short text and expects it back.
 func (c *Client) RoundTrip(text string) error {
 	if err := c.Send([]byte(text)); err != nil {
@@ -118,13 +130,20 @@ func (c *Client) explain(err error) string {
 	case errors.Is(err, io.EOF):
 		return "end of file"
 	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno.Error() // without the addresses
+	}
 	return err.Error()
 }
 
 func excerpt(data []byte) string {
-	const most = 32
-	if len(data) > most {
-		return strconv.Quote(string(data[:most])) + "..."
+	const most = 38 // columns, once quoted
+	shown := data[:min(len(data), most)]
+	for len(strconv.Quote(string(shown))) > most {
+		shown = shown[:len(shown)-1]
+	}
+	if len(shown) < len(data) {
+		return strconv.Quote(string(shown)) + "..."
 	}
 	return strconv.Quote(string(data))
 }

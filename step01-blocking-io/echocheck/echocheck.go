@@ -20,19 +20,20 @@ type Check struct {
 // A dialer opens another client, which is closed when the check ends.
 type dialer func() (*Client, error)
 
-// Checks is the suite, simplest first.
+// Checks is the suite, simplest first. Each Cause assumes that the checks
+// before it have passed.
 var Checks = []Check{
 	{
 		Name: "a line comes back", run: line, Chapter: 1,
 		Cause: "the server does not write back exactly the n bytes that read returned",
 	},
 	{
-		Name: "any bytes come back, in any pieces", run: pieces, Chapter: 1,
-		Cause: "the server reads only once, waits for a newline, or treats bytes as text",
-	},
-	{
 		Name: "one client follows another", run: succession, Chapter: 1,
 		Cause: "the server accepts only once, or does not take a read of 0 bytes as end of file",
+	},
+	{
+		Name: "any bytes come back, in any pieces", run: pieces, Chapter: 1,
+		Cause: "the server reads only once, waits for a newline, or treats bytes as text",
 	},
 	{
 		Name: "a slow reader gets every byte", run: slowReader, Chapter: 2,
@@ -83,7 +84,12 @@ func (check Check) Run(addr string, patience time.Duration) error {
 	return check.run(c, dial)
 }
 
-func line(c *Client, _ dialer) error { return c.RoundTrip("hello\n") }
+func line(c *Client, _ dialer) error {
+	if err := c.RoundTrip("hello\n"); err != nil {
+		return err
+	}
+	return c.expectNoMore("hello\n")
+}
 
 func pieces(c *Client, _ dialer) error {
 	every := make([]byte, 256)
