@@ -1,0 +1,98 @@
+// Demo runs one step into its wall, then takes the next step through the same
+// experiment. Its manual is docs/tools.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/measure"
+	"eventloop/docs/lab/internal/term"
+)
+
+// A wall is one step's experiment.
+type wall struct {
+	title    string
+	question string
+	choices  []string
+	run      func(*demo, context.Context) (finding, error)
+}
+
+// A finding is what one run's measurements come to.
+type finding struct {
+	choice     int // which of the wall's choices came true
+	conclusion string
+}
+
+// unclear is the finding of a run whose figures do not show the wall.
+var unclear = finding{-1, "These figures do not show the wall. A busy machine or an edited " +
+	"step can hide it: close other programs, and try again."}
+
+var walls = []wall{blocking, busyPoll, selecting, tangle, silence, stopping, slowCallback}
+
+func main() {
+	typed := flag.String("step", "", "the step to run into its wall, 1 to 7")
+	flag.Parse()
+	term.Main(func(ctx context.Context) error {
+		if *typed == "" || flag.NArg() > 0 {
+			return errors.New("say which step, as in: make demo STEP=03")
+		}
+		step, err := course.ParseStep(*typed)
+		if err != nil {
+			return err
+		}
+		root, err := course.Root()
+		if err != nil {
+			return err
+		}
+		d := &demo{out: os.Stdout, root: root, bin: filepath.Join(root, ".bin", "lab"), second: time.Second}
+		if term.IsTerminal(os.Stdin) && term.IsTerminal(os.Stdout) {
+			d.keyboard = os.Stdin
+		}
+		if step.Number == 3 { // the only one that compares microseconds
+			if _, err := measure.Pin(); err != nil {
+				return err
+			}
+		}
+		return d.show(ctx, step)
+	})
+}
+
+func (d *demo) show(ctx context.Context, step course.Step) error {
+	w := walls[step.Number-1]
+	d.print(term.Bold(fmt.Sprintf("Step %s: %s", step.ID(), w.title)) + "\n")
+	if step.LinuxOnly && runtime.GOOS != "linux" {
+		d.say(needsLinux)
+		return nil
+	}
+	guess, err := d.predict(ctx, w)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	defer d.cleanUp()
+	found, err := w.run(d, ctx)
+	if err != nil {
+		return err
+	}
+	switch {
+	case guess < 0 || found.choice < 0:
+	case guess == found.choice:
+		d.say("As you predicted: %s.", w.choices[guess])
+	default:
+		d.say("You predicted: %s.\nWhat happened: %s.", w.choices[guess], w.choices[found.choice])
+	}
+	d.say("%s", found.conclusion)
+	if step.Number < len(course.Steps) {
+		d.say("Next: %s", course.Steps[step.Number].Chapter)
+	}
+	return nil
+}

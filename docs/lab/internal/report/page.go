@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Save writes a file, and the folders above it.
+func Save(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o644)
+}
+
+// Publish replaces what stands between the lines <!-- measured: NAME --> and
+// <!-- /measured --> of a Markdown page, and leaves the rest alone.
+func Publish(path, name, content string) error {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	begin, end := "<!-- measured: "+name+" -->", "<!-- /measured -->"
+	before, rest, _ := strings.Cut(string(page), begin)
+	old, after, found := strings.Cut(rest, end)
+	if !found || strings.Contains(old, "<!-- measured:") {
+		return fmt.Errorf("%s needs the line %s, and %s after it", path, begin, end)
+	}
+	return Save(path, before+begin+"\n\n"+strings.TrimSpace(content)+"\n\n"+end+after)
+}
