@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"eventloop/step01-blocking-io/echocheck"
 )
@@ -51,8 +52,13 @@ func survivesSignals(t *testing.T, s Server) {
 	t.Helper()
 	c, data := s.Served(), echocheck.Numbered()
 	s.Pester()
-	NoError(t, "every byte comes back, though signals cut calls short or fail them with EINTR",
-		c.Expect(data[:c.Stall(data)]))
+	// The pauses are the stimulus: a signal must find the server asleep.
+	const pause = 50 * time.Millisecond
+	time.Sleep(pause)
+	NoError(t, "the server carries on when a signal ends its wait with EINTR", c.RoundTrip("still there?\n"))
+	data = data[:c.Stall(data)]
+	time.Sleep(pause)
+	NoError(t, "every byte comes back, though a signal cuts a write short", c.Expect(data))
 }
 
 func sleepsWhenIdle(t *testing.T, s Server) {

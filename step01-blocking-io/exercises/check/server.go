@@ -16,6 +16,7 @@ import (
 func Main(m *testing.M, main func()) {
 	steptest.Main(m, func() {
 		guardMemory()
+		reportCPU()
 		main()
 	})
 }
@@ -54,14 +55,6 @@ func (s Server) Served() *echocheck.Client {
 	c := s.Dial()
 	NoError(s.t, "a new client's line comes back", c.RoundTrip("hello\n"))
 	return c
-}
-
-// Sleeps fails unless the server stops using the CPU. It needs Linux.
-func (s Server) Sleeps(when string) {
-	s.t.Helper()
-	if !soon(s.Idle) {
-		Fail(s.t, "the server sleeps "+when, "it spun, or kept waking, for %v", Patience)
-	}
 }
 
 // Crowd connects n echo clients, and returns how many were served. The rest

@@ -52,9 +52,13 @@ func TestAnswer(t *testing.T) {
 		{"a long line is refused", []string{"one\n" + full + "x\n"}, []string{"one"}, errTooLong},
 		{"a long line is refused before it ends", []string{full, "x"}, nil, errTooLong},
 	} {
-		check.That(t, c.fact, func(t *testing.T) { expect(t, c.reads, c.want, c.err) })
+		check.That(t, c.fact, func(t *testing.T) {
+			t.Helper()
+			expect(t, c.reads, c.want, c.err)
+		})
 	}
 	check.That(t, "it makes no difference where the stream is cut", func(t *testing.T) {
+		t.Helper()
 		const stream = "one\r\n\r\ncafé\nrest"
 		for cut := 1; cut < len(stream); cut++ {
 			expect(t, []string{stream[:cut], stream[cut:]}, []string{"one", "", "café"}, nil)

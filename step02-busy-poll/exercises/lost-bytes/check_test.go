@@ -18,6 +18,7 @@ func TestAnswer(t *testing.T) {
 	check.Echo(t, check.Mode{NeverIdle: true, Hunt: true})
 	// TCP sizes its own buffers, so only this one is sure to meet the fault.
 	check.That(t, "a narrow connection gets every byte", func(t *testing.T) {
+		t.Helper()
 		ours, theirs := steptest.SocketPair(t)
 		steptest.Must(t, unix.SetsockoptInt(ours.FD, unix.SOL_SOCKET, unix.SO_SNDBUF, 2048))
 		data := echocheck.Numbered()[:64<<10]

@@ -22,16 +22,19 @@ func expect(t *testing.T, e *steptest.End, want outcome, wantData string) {
 
 func TestAnswer(t *testing.T) {
 	check.That(t, "bytes that have arrived are returned, a bufferful at a time", func(t *testing.T) {
+		t.Helper()
 		ours, client := steptest.SocketPair(t)
 		client.Send("hello, world")
 		expect(t, ours, gotData, "hello, w")
 		expect(t, ours, gotData, "orld")
 	})
 	check.That(t, "a silent client has neither left nor failed", func(t *testing.T) {
+		t.Helper()
 		ours, _ := steptest.SocketPair(t)
 		expect(t, ours, notYet, "")
 	})
 	check.That(t, "a client that closes gives its last bytes, then end of file", func(t *testing.T) {
+		t.Helper()
 		ours, client := steptest.SocketPair(t)
 		client.Send("bye")
 		client.Close()
@@ -39,9 +42,11 @@ func TestAnswer(t *testing.T) {
 		expect(t, ours, endOfFile, "")
 	})
 	check.That(t, "a connection that was reset has failed", func(t *testing.T) {
+		t.Helper()
 		expect(t, resetConnection(t), failed, "")
 	})
 	check.That(t, "any other error is a failure too", func(t *testing.T) {
+		t.Helper()
 		ours, _ := steptest.SocketPair(t)
 		ours.Close()
 		expect(t, ours, failed, "")

@@ -106,7 +106,7 @@ var (
 	outcomes = map[string]status{"pass": passes, "skip": skipped, "fail": fails}
 	// noise is what go test and a starting server say whatever happens.
 	noise = regexp.MustCompile(`^\s*(=== [A-Z]+ |--- [A-Z]+: |(PASS|FAIL|ok)(\s|$)|exit status \d|` +
-		`listening on |in another terminal: |$)`)
+		`listening on |in another terminal: |cpu time: |$)`)
 	// origin is the indent, and the place in the checks, that t.Log adds.
 	origin = regexp.MustCompile(`^ {4}(\w+\.go:\d+: | {4})`)
 )

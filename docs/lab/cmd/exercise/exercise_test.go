@@ -1,0 +1,252 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/term"
+	"eventloop/step01-blocking-io/steptest"
+)
+
+// A fixture is a course with two exercises, in a temporary folder. They are
+// made of the pristine starters, so no learner's answer can affect a test.
+type fixture struct {
+	t           *testing.T
+	root        string
+	echo, lines exercise
+
+	mu  sync.Mutex
+	out strings.Builder
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	t.Parallel()
+	source, err := course.Root()
+	steptest.Must(t, err)
+	// The go command knows files by their real paths, and macOS's TMPDIR is a link.
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	steptest.Must(t, err)
+	f := &fixture{t: t, root: root}
+	for _, pattern := range []string{
+		"go.mod", "go.sum", "step01*/cli/*.go", "step01*/sock/*.go", "step01*/echocheck/*.go", "step01*/steptest/*.go",
+		"step01*/exercises/check/*.go", "step01*/exercises/*/*.md", "step01*/exercises/*/testdata/*.txt",
+		"step01*/exercises/*/solution.go", "step01*/exercises/*/check_test.go",
+		"step01*/exercises/echo-loop/main.go", "step01*/exercises/split-lines/lines.go",
+	} {
+		names, err := fs.Glob(os.DirFS(source), pattern)
+		steptest.Must(t, err)
+		for _, name := range names {
+			text, err := os.ReadFile(filepath.Join(source, name))
+			steptest.Must(t, err)
+			f.write(filepath.Join(root, name), string(text))
+		}
+	}
+	f.write(filepath.Join(root, manual),
+		"| [split-lines](x) | 01 | write | 15 |\n| [echo-loop](x) | 01 | write, central | 10 |\n")
+	all, err := load(root)
+	steptest.Must(t, err)
+	f.lines, f.echo = all[0], all[1]
+	for _, e := range all {
+		f.write(e.path(answerFile), f.read(e, starterFile))
+	}
+	return f
+}
+
+// write saves by renaming, as many editors do.
+func (f *fixture) write(path, text string) {
+	f.t.Helper()
+	steptest.Must(f.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	steptest.Must(f.t, os.WriteFile(path+"~", []byte(text), 0o644))
+	steptest.Must(f.t, os.Rename(path+"~", path))
+}
+
+func (f *fixture) read(e exercise, file string) string {
+	f.t.Helper()
+	text, err := e.read(file)
+	steptest.Must(f.t, err)
+	return text
+}
+
+// answer gives e its solution as the learner's answer, with pairs of text replaced.
+func (f *fixture) answer(e exercise, pairs ...string) {
+	f.t.Helper()
+	edits := strings.NewReplacer(append(pairs, "go:build solution", "go:build !solution")...)
+	f.write(e.path(answerFile), edits.Replace(f.read(e, solutionFile)))
+}
+
+func (f *fixture) Write(text []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.out.Write(text)
+}
+
+func (f *fixture) output() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.out.String()
+}
+
+// expect runs a command, and returns its output and error, which must hold each of want.
+func (f *fixture) expect(succeeds bool, args []string, want ...string) string {
+	f.t.Helper()
+	f.out.Reset()
+	err := tool{f.root, f}.run(f.t.Context(), args)
+	got := f.output()
+	if err != nil && !errors.Is(err, term.ErrReported) {
+		got += err.Error()
+	}
+	if (err == nil) != succeeds {
+		f.t.Errorf("%q returned %v, and printed:\n%s", args, err, got)
+	}
+	for _, text := range want {
+		if !strings.Contains(got, text) {
+			f.t.Errorf("%q did not say %q:\n%s", args, text, got)
+		}
+	}
+	return got
+}
+
+var words = strings.Fields
+
+func TestCheckShowsTheFirstUnfinishedTask(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.lines)
+	f.expect(false, words("check"), "split-lines passes", "echo-loop: accept, read, write",
+		"✗ a line comes back", "expected: ", "happened: ", "read:     docs/01-blocking-io.md")
+}
+
+func TestABrokenAnswerSpoilsNoOtherExercise(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.echo)
+	f.answer(f.lines, `"strings"`, `"strings`)
+	f.expect(true, words("list"), "does not compile", "1 of 2 pass. Next: make exercise NAME=split-lines")
+	f.answer(f.lines, "return lines, nil", "return typo, nil")
+	f.expect(false, words("check"), "split-lines/exercise.go:", "undefined: typo", "does not compile")
+}
+
+func TestARunawayAnswerIsExplained(t *testing.T) {
+	for name, c := range map[string]struct{ code, want string }{
+		"panic": {"_ = lines[0]", "index out of range [0] with length 0, at exercise.go:"},
+		"spin":  {"for len(data) > 0 {}", "still blocked or looping after 3s, at exercise.go:"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.answer(f.lines, "var lines []string", "var lines []string; "+c.code)
+			f.expect(false, words("check -name split-lines"), "✗ a whole line is returned", c.want)
+		})
+	}
+}
+
+func TestASpinningServerIsNotLeftBehind(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.echo, "echo(fd)\n", `println("pid", unix.Getpid()); for fd > 0 {}`+"\n")
+	got := f.expect(false, words("check -name echo-loop"), "nothing for 3s")
+	pid, err := strconv.Atoi(regexp.MustCompile(`pid (\d+)|$`).FindStringSubmatch(got)[1])
+	steptest.Must(t, err)
+	if err := syscall.Kill(pid, 0); !errors.Is(err, syscall.ESRCH) {
+		t.Errorf("process %d is still there: %v", pid, err)
+	}
+}
+
+func TestWatchChecksAgainAfterARenameAndMovesOn(t *testing.T) {
+	f := newFixture(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- tool{f.root, f}.run(ctx, words("check -watch Yes")) }()
+	await := func(times int) {
+		steptest.Eventually(t, fmt.Sprint("check ", times), func() bool {
+			return strings.Count(f.output(), "Waiting for you to save") == times
+		})
+	}
+	await(1)
+	f.answer(f.lines)
+	await(2)
+	interrupt()
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("watch returned %v", err)
+	}
+	if got := f.output(); !strings.Contains(got, "split-lines passes\n\necho-loop: ") {
+		t.Errorf("it did not move on:\n%s", got)
+	}
+}
+
+func TestResetKeepsEveryVersion(t *testing.T) {
+	f := newFixture(t)
+	for _, version := range []string{"first", "second"} {
+		f.write(f.lines.path(answerFile), version)
+		f.expect(true, words("reset -name split-lines"), "Saved your version")
+	}
+	f.expect(true, words("reset -name split-lines"), "is the starter already")
+	steptest.Must(t, os.Remove(f.lines.path(answerFile)))
+	f.expect(true, words("reset -name split-lines"), "Restored")
+	got := []string{f.read(f.lines, "exercise.go.1.saved"), f.read(f.lines, "exercise.go.2.saved"), f.read(f.lines, answerFile)}
+	if diff := cmp.Diff([]string{"first", "second", f.read(f.lines, starterFile)}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHintsAndSolutionsGiveAwayOnlyWhatIsAsked(t *testing.T) {
+	f := newFixture(t)
+	if got := f.expect(true, words("hint -name echo-loop -level 2"), "Hint 2", "LEVEL=3"); strings.Contains(got, "Hint 3") {
+		t.Errorf("level 2 gave hint 3:\n%s", got)
+	}
+	got := f.expect(true, words("solution -name echo-loop"), "+func echo(fd int) {", "Why it is right")
+	if strings.Contains(got, "+//go:build") {
+		t.Errorf("the diff changes the build line:\n%s", got)
+	}
+}
+
+func TestNamesAreTakenAsPeopleTypeThem(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{" Echo Loop ", "ECHO_LOOP", "./step01-blocking-io/exercises/echo-loop/"} {
+		f.expect(true, []string{"hint", "-name", name}, "NAME=echo-loop")
+	}
+}
+
+func TestBadInputIsExplained(t *testing.T) {
+	f := newFixture(t)
+	for args, want := range map[string]string{
+		"hint -name ehco-lop":           "did you mean echo-loop?",
+		"hint -name lines":              "did you mean split-lines?",
+		"hint -name zzz":                "choose from split-lines, echo-loop",
+		"hint -name echo-loop -level 4": "LEVEL is 1, 2 or 3",
+		"reset -step 1":                 "say which",
+		"check -step 9":                 `there is no step "9"`,
+		"check -watch maybe":            "WATCH is 1 or 0",
+		"run -name split-lines":         "is not a program",
+		"dance":                         "usage: ",
+	} {
+		f.expect(false, words(args), want)
+	}
+}
+
+func TestVerifyRefusesAnUnsoundExercise(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.lines)
+	f.write(filepath.Join(f.root, "step01-blocking-io/exercises/stray", answerFile), "")
+	all := []exercise{f.lines, f.echo}
+	f.expect(false, words("verify"), "exercise.go differs from testdata/starter.txt", "stray is not listed")
+
+	harmless := wrongAnswer{"is right", f.read(f.lines, solutionFile)}
+	garbled := wrongAnswer{"is garbled", harmless.source + "}"}
+	err := tool{f.root, f}.verifyWrong(t.Context(), all, map[string][]wrongAnswer{f.lines.name: {harmless, garbled}})
+	for _, want := range []string{`is right should fail on an assertion`, `is garbled should fail on an assertion`} {
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

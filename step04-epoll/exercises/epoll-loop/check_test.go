@@ -1,0 +1,35 @@
+//go:build linux && (exercise || solution)
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/step01-blocking-io/steptest"
+)
+
+func TestMain(m *testing.M) { check.Main(m, main) }
+
+func TestAnswer(t *testing.T) {
+	check.Echo(t, check.Mode{})
+	check.Serving(t, "the kernel keeps the list of 1,100 clients", func(t *testing.T, s check.Server) {
+		t.Helper()
+		check.Equal(t, "clients served", s.Crowd(1100), 1100)
+		// An instance's file has a "tfd:" line for each descriptor that it watches.
+		files, err := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", s.PID()))
+		steptest.Must(t, err)
+		watched := 0
+		for _, file := range files {
+			info, _ := os.ReadFile(file) // the descriptor may have closed
+			watched += strings.Count(string(info), "tfd:")
+		}
+		if watched < 1100 {
+			check.Fail(t, "every client is in an epoll instance", "epoll is watching %d descriptors", watched)
+		}
+	})
+}

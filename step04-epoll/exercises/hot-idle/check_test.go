@@ -1,0 +1,13 @@
+//go:build linux && (exercise || solution)
+
+package main
+
+import (
+	"testing"
+
+	"eventloop/step01-blocking-io/exercises/check"
+)
+
+func TestMain(m *testing.M) { check.Main(m, main) }
+
+func TestAnswer(t *testing.T) { check.Echo(t, check.Mode{Hunt: true}) }

@@ -1,0 +1,124 @@
+//go:build exercise || solution
+
+package dispatch
+
+import (
+	"fmt"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/step01-blocking-io/steptest"
+	"eventloop/step05-file-events/poller"
+)
+
+const (
+	read  = poller.Readable
+	write = poller.Writable
+	both  = read | write
+)
+
+// A rig is a table on a kernel that takes notes.
+type rig struct {
+	table
+	calls, ran check.Log
+	refusal    error
+}
+
+func newRig() *rig {
+	r := &rig{table: table{events: map[int]event{}}}
+	r.control = func(op op, fd int, mask poller.Mask) error {
+		if op == opDel {
+			r.calls.Note(fmt.Sprint("DEL ", fd)) // the kernel ignores its mask
+		} else {
+			r.calls.Note(fmt.Sprintf("%s %d %s", op, fd, mask))
+		}
+		return r.refusal
+	}
+	return r
+}
+
+func (r *rig) watch(t *testing.T, fd int, mask poller.Mask, name string) {
+	t.Helper()
+	err := r.add(fd, mask, func(fd int) { r.ran.Note(fmt.Sprint(name, " ", fd)) })
+	check.NoError(t, "add succeeds", err)
+}
+
+func TestAnswer(t *testing.T) {
+	checkStore(t)
+	checkDispatch(t)
+}
+
+func checkStore(t *testing.T) {
+	t.Helper()
+	check.That(t, "the first event is an ADD, the last removal a DEL, and the rest MOD", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		r.watch(t, 5, read, "read")
+		r.calls.Expect(t, "system calls for a new descriptor", "ADD 5 readable")
+		r.watch(t, 5, write, "write")
+		r.calls.Expect(t, "system calls for its second event", "MOD 5 readable|writable")
+		check.NoError(t, "remove succeeds", r.remove(5, read))
+		r.calls.Expect(t, "system calls to remove one of the two", "MOD 5 writable")
+		check.NoError(t, "remove succeeds", r.remove(5, write))
+		r.calls.Expect(t, "system calls to remove the last", "DEL 5")
+		check.Equal(t, "entries left in the map", len(r.events), 0)
+	})
+	check.That(t, "an unchanged mask costs no system call", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		r.watch(t, 5, read, "old")
+		r.watch(t, 5, read, "new")
+		check.NoError(t, "remove succeeds", r.remove(6, both))
+		r.calls.Expect(t, "system calls to add 5 twice and remove 6, which is unknown", "ADD 5 readable")
+		check.Equal(t, "entries in the map", len(r.events), 1)
+		r.events[5].onRead(5)
+		r.ran.Expect(t, "the callback in the map", "new 5")
+	})
+	check.That(t, "a refusal is returned, and changes nothing", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		r.watch(t, 5, read, "read")
+		r.refusal = unix.ENOSPC
+		check.Equal(t, "the error", r.add(5, write, func(int) {}), r.refusal)
+		check.Equal(t, "the error", r.add(6, read, func(int) {}), r.refusal)
+		check.Equal(t, "descriptor 5's mask", r.events[5].mask(), read)
+		check.Equal(t, "entries in the map", len(r.events), 1)
+	})
+}
+
+func checkDispatch(t *testing.T) {
+	t.Helper()
+	check.That(t, "what fired is run, read before write", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		for fd := 5; fd <= 7; fd++ {
+			r.watch(t, fd, write, "write")
+			r.watch(t, fd, read, "read")
+		}
+		r.dispatch([]poller.Fired{{FD: 7, Mask: both}, {FD: 5, Mask: write}, {FD: 6, Mask: read}})
+		r.ran.Expect(t, "callbacks", "read 7", "write 7", "write 5", "read 6")
+	})
+	check.That(t, "a hang-up, which fires both, runs only the callback that there is", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		r.watch(t, 5, read, "read")
+		r.watch(t, 6, write, "write")
+		r.dispatch([]poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: both}})
+		r.ran.Expect(t, "callbacks", "read 5", "write 6")
+	})
+	check.That(t, "a callback removed earlier in the turn does not run", func(t *testing.T) {
+		t.Helper()
+		r := newRig()
+		r.watch(t, 5, write, "write")
+		r.watch(t, 6, read, "read")
+		r.watch(t, 7, read, "read")
+		steptest.Must(t, r.add(5, read, func(int) {
+			steptest.Must(t, r.remove(5, both))
+			steptest.Must(t, r.remove(6, both))
+		}))
+		r.dispatch([]poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: read}, {FD: 7, Mask: read}})
+		r.ran.Expect(t, "callbacks, after 5's read callback removes 5 and 6", "read 7")
+	})
+}

@@ -1,0 +1,2 @@
+// Package events is exercise silent-stdin. README.md has the task.
+package events

@@ -1,0 +1,2 @@
+// Package timers is exercise timer-list. README.md has the task.
+package timers

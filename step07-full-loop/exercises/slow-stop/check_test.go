@@ -1,0 +1,79 @@
+//go:build exercise || solution
+
+package main
+
+import (
+	"testing"
+	"time"
+
+	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/step01-blocking-io/steptest"
+	"eventloop/step05-file-events/poller"
+	"eventloop/step06-time-events/timeevent"
+)
+
+// A spy is a real poller that says when a wait begins, and with what timeout.
+type spy struct {
+	poller.Poller
+	waits chan time.Duration
+}
+
+func (s spy) Wait(timeout time.Duration) ([]poller.Fired, error) {
+	select {
+	case s.waits <- timeout:
+	default: // only the first is of interest
+	}
+	return s.Poller.Wait(timeout)
+}
+
+func idleLoop(t *testing.T) (*loop, <-chan time.Duration) {
+	t.Helper()
+	p, err := poller.New("")
+	steptest.Must(t, err)
+	s := spy{p, make(chan time.Duration, 1)}
+	l, err := newLoop(s)
+	steptest.Must(t, err)
+	l.timers.Add(timeevent.Now(), timeevent.Event{After: time.Hour, Fire: func() {}})
+	return l, s.waits
+}
+
+// returns runs the loop, with meanwhile on another goroutine.
+func returns(t *testing.T, l *loop, meanwhile func()) {
+	t.Helper()
+	const limit = check.Patience / 2 // ahead of the watchdog, whose message says less
+	done := make(chan error, 1)
+	go func() { done <- l.run() }()
+	meanwhile()
+	select {
+	case err := <-done:
+		check.NoError(t, "run returns nil", err)
+	case <-time.After(limit):
+		check.Fail(t, "run returns as soon as stop is called", "it had not returned after %v", limit)
+	}
+}
+
+func TestAnswer(t *testing.T) {
+	check.That(t, "a posted function can stop the loop", func(t *testing.T) {
+		t.Helper()
+		l, _ := idleLoop(t)
+		returns(t, l, func() { l.post(l.stop) })
+	})
+	check.That(t, "a stop that comes before run is not lost, and two do no harm", func(t *testing.T) {
+		t.Helper()
+		l, _ := idleLoop(t)
+		l.stop()
+		l.stop()
+		returns(t, l, func() {})
+	})
+	check.That(t, "an idle loop sleeps until its next timer, but stops at once", func(t *testing.T) {
+		t.Helper()
+		l, waits := idleLoop(t)
+		returns(t, l, func() {
+			timeout := <-waits
+			l.stop()
+			if timeout < 59*time.Minute {
+				check.Fail(t, "a poll timeout of an hour, which is when the next timer is due", "%v", timeout)
+			}
+		})
+	})
+}
