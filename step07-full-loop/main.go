@@ -46,8 +46,11 @@ func main() {
 		err = runEcho(interrupted, ln, loop, *maxClients, *idle)
 	} else {
 		fmt.Printf("or: redis-cli -h %s -p %d\n", ln.Addr.Addr(), ln.Addr.Port())
-		err = kvserver.Serve(interrupted, ln, loop,
-			kvserver.Config{MaxClients: *maxClients, IdleTimeout: *idle, Hz: *hz})
+		config := kvserver.Config{MaxClients: *maxClients, Hz: *hz}
+		if *idle != cli.Never {
+			config.IdleTimeout = *idle
+		}
+		err = kvserver.Serve(interrupted, ln, loop, config)
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -1,6 +1,7 @@
 package kvserver
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"strconv"
@@ -21,9 +22,10 @@ const (
 // A wait is all there is to a blocked client. Its command has returned without
 // a reply, and its later requests are kept until a push or the timer gives one.
 type wait struct {
-	keys  places
-	end   store.End
-	timer *ae.Timer // nil to wait for ever
+	keys   [][]byte
+	places places
+	end    store.End
+	timer  *ae.Timer // nil to wait for ever
 }
 
 func blockingPop(end store.End) func(*Call) error {
@@ -34,12 +36,8 @@ func blockingPop(end store.End) func(*Call) error {
 			return err
 		}
 		keys := call.Args[1:last]
-		for _, key := range keys {
-			if served, err := call.server.popFor(call.client, key, end); served || err != nil {
-				return err
-			}
-		}
 		switch {
+		case call.server.popFirst(call.client, keys, end):
 		case call.client.tx != nil: // nobody could push until the transaction ended
 			call.Reply.NullArray()
 		case call.client.phase != open:
@@ -51,21 +49,28 @@ func blockingPop(end store.End) func(*Call) error {
 	}
 }
 
-func (s *server) popFor(c *client, key []byte, end store.End) (served bool, err error) {
-	value, found, err := s.store.Pop(key, end)
-	if found {
-		c.out.Array(2)
-		c.out.Bulk(key)
-		c.out.BulkString(value)
+// popFirst answers c from the first of keys that exists, and reports whether any does.
+func (s *server) popFirst(c *client, keys [][]byte, end store.End) bool {
+	for _, key := range keys {
+		if value, found, err := s.store.Pop(key, end); err != nil {
+			c.out.Error(replyFor(err))
+			return true
+		} else if found {
+			c.out.Array(2)
+			c.out.Bulk(key)
+			c.out.BulkString(value)
+			return true
+		}
 	}
-	return found, err
+	return false
 }
 
 func (s *server) block(c *client, keys [][]byte, end store.End, timeout time.Duration) {
-	c.wait = &wait{keys: places{}, end: end}
+	c.wait = &wait{places: places{}, end: end}
 	s.stats.blocked++
 	for _, key := range keys {
-		s.waiters.join(c, string(key), c.wait.keys)
+		c.wait.keys = append(c.wait.keys, bytes.Clone(key))
+		s.waiters.join(c, string(key), c.wait.places)
 	}
 	if timeout > 0 {
 		c.wait.timer = s.loop.AddTimeEvent(ae.TimeEvent{After: timeout, Fire: func() {
@@ -84,7 +89,7 @@ func (s *server) unblock(c *client) {
 	if c.wait.timer != nil {
 		s.loop.RemoveTimeEvent(c.wait.timer)
 	}
-	s.waiters.leaveAll(c.wait.keys)
+	s.waiters.leaveAll(c.wait.places)
 	s.stats.blocked--
 	c.wait = nil
 }
@@ -105,7 +110,7 @@ func (s *server) serveWaiters() {
 			c := s.waiters[name].Front().Value.(*client)
 			s.attend(c)
 			if s.isStillWaiting(c) {
-				_, _ = s.popFor(c, key, c.wait.end) // the key holds a list
+				s.popFirst(c, c.wait.keys, c.wait.end)
 				s.unblock(c)
 			}
 		}

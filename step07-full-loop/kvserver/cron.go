@@ -16,7 +16,7 @@ func (s *server) serverCron() {
 	if !s.sweeping {
 		s.expireCycle()
 	}
-	if 0 < s.config.IdleTimeout && s.config.IdleTimeout < s.uptime {
+	if s.config.IdleTimeout > 0 {
 		s.closeIdleClients()
 	}
 	s.parser.Trim()

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/step01-blocking-io/steptest"
+	"eventloop/step05-file-events/poller"
+)
+
+// These tests watch the Redis mode as a process. Package kvserver has the rest.
+
+func ask(t *testing.T, c *echocheck.Client, request, reply string) {
+	t.Helper()
+	steptest.Must(t, c.Send([]byte(request)))
+	steptest.Must(t, c.Expect([]byte(reply)))
+}
+
+// answers reports whether c is being served, and has not been turned away.
+func answers(c *echocheck.Client) bool {
+	return c.Send([]byte("PING\r\n")) == nil && c.Expect([]byte("+PONG\r\n")) == nil
+}
+
+// stall has the server owe a client more than its socket holds, and returns what.
+func stall(t *testing.T, p *steptest.Process) (c *echocheck.Client, owed []byte) {
+	t.Helper()
+	reply := fmt.Appendf(nil, "$%d\r\n%s\r\n", len(echocheck.Numbered()), echocheck.Numbered())
+	c = p.Dial()
+	ask(t, c, "*2\r\n$4\r\nECHO\r\n"+string(reply), "$")
+	return c, reply[1:]
+}
+
+func onEachBackend(t *testing.T, test func(t *testing.T, p *steptest.Process)) {
+	t.Helper()
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) { test(t, steptest.Start(t, "-backend", backend)) })
+	}
+}
+
+func TestRedisIsIdleDuringAndAfterAStalledWrite(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
+		c, owed := stall(t, p)
+		p.WaitIdle()
+		steptest.Must(t, c.Expect(owed))
+		p.WaitIdle()
+	})
+}
+
+func TestRedisSendsEverythingAfterAHalfClose(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
+		c, owed := stall(t, p)
+		steptest.Must(t, c.CloseWrite())
+		p.WaitIdle()
+		steptest.Must(t, c.Expect(owed))
+		steptest.Must(t, c.ExpectEOF())
+	})
+}
+
+func TestRedisReleasesAResetClient(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
+		ask(t, p.Dial(), "PING\n", "+PONG\r\n")
+		before := p.Descriptors()
+		stalled, _ := stall(t, p)
+		clients := []*echocheck.Client{stalled}
+		for _, state := range []string{"", "*2\r\n$3\r\nGE", "MULTI\n", "BLPOP jobs 100\n", "SUBSCRIBE news\n"} {
+			c := p.Dial()
+			ask(t, c, "PING\n"+state, "+PONG\r\n")
+			clients = append(clients, c)
+		}
+		for _, c := range clients {
+			steptest.Must(t, c.Reset())
+		}
+		p.WaitDescriptors(before)
+		p.WaitIdle()
+	})
+}
+
+func TestRedisServesOthersWhileOneSendsFlatOut(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
+		hog, flood := p.Dial(), []byte(strings.Repeat("PING\r\n", 100_000))
+		go func() {
+			for hog.Send(flood) == nil { //nolint:revive // sending is all it does, until the test closes it
+			}
+		}()
+		steptest.Must(t, hog.Expect([]byte("+PONG\r\n")))
+		go func() { _, _ = io.Copy(io.Discard, hog) }()
+		c := p.Dial()
+		for range 10 {
+			ask(t, c, "ECHO me\n", "$2\r\nme\r\n")
+		}
+	})
+}
+
+// crowd connects n clients and returns those that are served.
+func crowd(p *steptest.Process, n int) (served []*echocheck.Client) {
+	for range n {
+		if c := p.Dial(); answers(c) {
+			served = append(served, c)
+		}
+	}
+	return served
+}
+
+func TestRedisSurvivesRunningOutOfDescriptors(t *testing.T) {
+	p := steptest.StartLimited(t, 32)
+	served := crowd(p, 64)
+	p.CollectGarbage()
+	p.WaitIdle()
+	if len(served) < 10 || len(served) >= 32 || !answers(served[0]) {
+		t.Fatalf("served %d of 64 clients", len(served))
+	}
+	if lines := strings.Count(p.Output(), "turning clients away"); lines < 1 || lines > 3 {
+		t.Errorf("it complained %d times", lines)
+	}
+	served[0].Close()
+	steptest.Eventually(t, "room for a new client", func() bool { return answers(p.Dial()) })
+}
+
+func TestRedisOnSelectTurnsTheExcessAway(t *testing.T) {
+	served := crowd(steptest.Start(t, "-backend", "select"), 1100)
+	if len(served) < 1000 || len(served) >= 1024 || !answers(served[0]) {
+		t.Errorf("served %d of 1,100 clients, want a few short of 1,024", len(served))
+	}
+}
+
+func TestRedisTimeoutsSurviveSignals(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
+		p.Pester()
+		began := time.Now()
+		ask(t, p.Dial(), "BLPOP jobs 0.2\n", "*-1\r\n")
+		if took := time.Since(began); took < 200*time.Millisecond {
+			t.Errorf("a timeout of 200 ms took %v", took)
+		}
+	})
+}
+
+func TestRedisSendsWhatItOwesAndExitsOnASignal(t *testing.T) {
+	for _, sig := range []unix.Signal{unix.SIGINT, unix.SIGTERM} {
+		p := steptest.Start(t)
+		c, owed := stall(t, p)
+		p.Signal(sig)
+		steptest.Must(t, c.Expect(owed))
+		steptest.Must(t, c.ExpectEOF())
+		if late, err := echocheck.Dial(p.Addr, steptest.Patience); err == nil && answers(late) {
+			t.Errorf("%v: it still takes clients", sig)
+		}
+		c.Close()
+		if code := p.Wait(); code != 0 {
+			t.Errorf("%v: exit code %d, want 0", sig, code)
+		}
+	}
+}
+
+func TestRedisDoesNotWaitForEverForAClientThatWillNotRead(t *testing.T) {
+	t.Parallel()
+	p := steptest.Start(t)
+	stall(t, p)
+	p.Signal(unix.SIGTERM)
+	if code := p.Wait(); code != 0 {
+		t.Errorf("exit code %d, want 0", code)
+	}
+}
+
+func TestRedisHonoursItsFlags(t *testing.T) {
+	p := steptest.Start(t, "-maxclients", "1", "-hz", "50")
+	ask(t, p.Dial(), "CONFIG GET hz timeout\n", "*4\r\n$7\r\ntimeout\r\n$1\r\n0\r\n$2\r\nhz\r\n$2\r\n50\r\n")
+	ask(t, p.Dial(), "PING\n", "-ERR max number of clients reached\r\n")
+	steptest.Must(t, steptest.Start(t, "-timeout", "20ms").Dial().ExpectEOF())
+}
+
+func TestBadCountsAreRefused(t *testing.T) {
+	steptest.Refuses(t, "from 1 to 500", "-hz", "0")
+	steptest.Refuses(t, "from 1 to 500", "-hz", "501")
+	steptest.Refuses(t, "-maxclients", "-maxclients", "many")
+}
