@@ -25,7 +25,9 @@ func Echo(t *testing.T, mode Mode) {
 		Serving(t, c.Name, func(t *testing.T, s Server) {
 			t.Helper()
 			err := c.Run(s.Addr, Patience)
-			if err != nil && !mode.Hunt {
+			if err != nil && !s.listening() {
+				err = fmt.Errorf("%w\nthe server has ended or closed its listener", err)
+			} else if err != nil && !mode.Hunt {
 				err = fmt.Errorf("%w\nthis often means that %s", err, c.Cause)
 			}
 			NoError(t, c.Name, err)

@@ -49,6 +49,14 @@ func (s Server) Dial() *echocheck.Client {
 	return c
 }
 
+func (s Server) listening() bool {
+	c, err := echocheck.Dial(s.Addr, Patience)
+	if err == nil {
+		c.Close()
+	}
+	return !errors.Is(err, syscall.ECONNREFUSED)
+}
+
 // Served connects a client and proves that the server is echoing for it.
 func (s Server) Served() *echocheck.Client {
 	s.t.Helper()

@@ -89,6 +89,11 @@ func (t tool) unfinished(r *result, withTask bool) error {
 	verdict := "does not pass yet"
 	if r.status == broken {
 		verdict = string(broken)
+		starter, _ := r.read(starterFile) // this is only advice, so do without
+		answer, _ := r.read(answerFile)
+		if buildLine, _, _ := strings.Cut(starter, "\n"); !strings.Contains(answer, buildLine) {
+			t.printf("      %s must begin with the line: %s\n", answerFile, buildLine)
+		}
 	}
 	t.printf("\n%s %s. Edit %s\n", r.name, verdict, term.Bold(r.dir()+"/"+answerFile))
 	return nil

@@ -136,6 +136,8 @@ func TestABrokenAnswerSpoilsNoOtherExercise(t *testing.T) {
 	f.expect(true, words("list"), "does not compile", "1 of 2 pass. Next: make exercise NAME=split-lines")
 	f.answer(f.lines, "return lines, nil", "return typo, nil")
 	f.expect(false, words("check"), "split-lines/exercise.go:", "undefined: typo", "does not compile")
+	f.write(f.lines.path(answerFile), f.read(f.lines, solutionFile))
+	f.expect(false, words("check"), "must begin with the line: //go:build !solution")
 }
 
 func TestARunawayAnswerIsExplained(t *testing.T) {
@@ -153,8 +155,8 @@ func TestARunawayAnswerIsExplained(t *testing.T) {
 
 func TestASpinningServerIsNotLeftBehind(t *testing.T) {
 	f := newFixture(t)
-	f.answer(f.echo, "echo(fd)\n", `println("pid", unix.Getpid()); for fd > 0 {}`+"\n")
-	got := f.expect(false, words("check -name echo-loop"), "nothing for 3s")
+	f.answer(f.echo, "echo(fd)\n", `for i := range 200 { println(i, "pid", unix.Getpid()) }; for fd > 0 {}`+"\n")
+	got := f.expect(false, words("check -name echo-loop"), "nothing for 3s", "...\n")
 	pid, err := strconv.Atoi(regexp.MustCompile(`pid (\d+)|$`).FindStringSubmatch(got)[1])
 	steptest.Must(t, err)
 	if err := syscall.Kill(pid, 0); !errors.Is(err, syscall.ESRCH) {

@@ -35,7 +35,7 @@ type result struct {
 	exercise
 	status status // empty until the checks have ended
 	facts  []fact
-	output []string // the last lines, less the test framework's own
+	output []string // what was printed, less go test's own lines
 }
 
 func (r *result) finished() bool { return r.status == passes || r.status == skipped }
@@ -111,8 +111,15 @@ var (
 	origin = regexp.MustCompile(`^ {4}(\w+\.go:\d+: | {4})`)
 )
 
-// keptLines bounds the output of an answer that prints in a loop.
-const keptLines = 60
+// keep bounds the output of an answer that prints in a loop. It drops the
+// middle: a failure is reported after a function's prints, but before a server's.
+func (r *result) keep(line string) {
+	const half = 25
+	if r.output = append(r.output, line); len(r.output) > 2*half {
+		r.output = slices.Delete(r.output, half, half+1)
+		r.output[half] = "..."
+	}
+}
 
 func (r *result) record(e event, build []string) {
 	outcome, ended := outcomes[e.Action]
@@ -122,13 +129,16 @@ func (r *result) record(e event, build []string) {
 		r.status, r.output = broken, build
 	case e.Action == "output":
 		if line := strings.TrimRight(origin.ReplaceAllString(e.Output, ""), "\n"); !noise.MatchString(line) {
-			r.output = append(r.output[max(len(r.output)-keptLines, 0):], line)
+			r.keep(line)
 		}
 	case isFact && e.Action == "run":
 		// It has failed unless we hear otherwise: a hang ends without a verdict.
 		r.facts = append(r.facts, fact{strings.ReplaceAll(name, "_", " "), fails})
 	case isFact && ended:
 		r.facts[len(r.facts)-1].status = outcome
+		if outcome == passes {
+			r.output = nil // only what was printed during the failure is of use
+		}
 	case ended && e.Test == "":
 		if r.status = outcome; outcome == passes && len(r.facts) == 0 {
 			r.status = skipped
