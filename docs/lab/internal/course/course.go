@@ -65,3 +65,26 @@ func Root() (string, error) {
 		dir = filepath.Dir(dir)
 	}
 }
+
+// Where the workshop's decks are written, and where published things go.
+const (
+	DecksDir  = "docs/workshop/slides"
+	SiteDir   = "docs/_site"
+	SlidesDir = SiteDir + "/slides"
+	DistDir   = "docs/_dist"
+	// SlidesStamp records which sources the built slides came from.
+	SlidesStamp = SlidesDir + "/.sources"
+)
+
+// IsDeck reports whether a file, named from [Root], is a deck of slides.
+func IsDeck(file string) bool {
+	return filepath.Dir(file) == DecksDir && filepath.Ext(file) == ".md" && filepath.Base(file) != "README.md"
+}
+
+// WriteFile writes a built file, making its folder if need be.
+func WriteFile(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o666)
+}

@@ -27,19 +27,32 @@ type Page struct {
 	Tree   ast.Node // each heading carries its anchor as the attribute "id"
 }
 
-// Dialect is GitHub's Markdown.
-var Dialect = goldmark.WithExtensions(extension.GFM, extension.Footnote)
+// Dialect is GitHub's Markdown, with a book's curly quotes.
+var Dialect = goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.NewTypographer(
+	extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
+		extension.LeftSingleQuote: []byte("‘"), extension.RightSingleQuote: []byte("’"),
+		extension.LeftDoubleQuote: []byte("“"), extension.RightDoubleQuote: []byte("”"),
+		extension.Apostrophe: []byte("’"),
+		// The rest would change anchors, or the look of a flag.
+		extension.EnDash: nil, extension.EmDash: nil, extension.Ellipsis: nil,
+		extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
+	})))
 
-// Files lists the repository's files, leaving out hidden folders, build
-// output, other people's code and test fixtures.
+// Ignored reports whether a file or folder of this name is not for reading:
+// hidden, built, other people's code, a test fixture or a learner's saved work.
+func Ignored(name string) bool {
+	return name[0] == '.' || name[0] == '_' || path.Ext(name) == ".saved" ||
+		slices.Contains([]string{"vendor", "node_modules", "testdata"}, name)
+}
+
+// Files lists the repository's files, less those that are [Ignored].
 func Files(repo fs.FS) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(repo, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || file == "." {
 			return err
 		}
-		name := entry.Name()
-		ignored := name[0] == '.' || slices.Contains([]string{"_site", "_dist", "vendor", "node_modules", "testdata"}, name)
+		ignored := Ignored(entry.Name())
 		if entry.IsDir() && ignored {
 			return fs.SkipDir
 		}
@@ -113,7 +126,14 @@ func Nodes[N ast.Node](root ast.Node) []N {
 // Text returns the words under a node, without their markup.
 func (p *Page) Text(node ast.Node) string {
 	var words strings.Builder
-	for _, t := range Nodes[*ast.Text](node) {
+	for _, n := range Nodes[ast.Node](node) {
+		if quote, ok := n.(*ast.String); ok {
+			words.Write(quote.Value)
+		}
+		t, ok := n.(*ast.Text)
+		if !ok {
+			continue
+		}
 		value := t.Segment.Value(p.Source)
 		if !t.IsRaw() {
 			value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))

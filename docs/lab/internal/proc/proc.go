@@ -86,6 +86,18 @@ func Spawn(ctx context.Context, cmd *exec.Cmd) (*Process, error) {
 	return p, nil
 }
 
+// Run spawns cmd and waits for it. Its output is shown only in an error.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	p, err := Spawn(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	if err := p.Wait(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, strings.TrimSpace(p.Output()))
+	}
+	return nil
+}
+
 func (p *Process) terminate() {
 	p.Signal(syscall.SIGTERM)
 	select {

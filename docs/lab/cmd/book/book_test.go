@@ -1,0 +1,182 @@
+package main
+
+import (
+	"html"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/labtest"
+	"eventloop/docs/lab/internal/manuscript"
+)
+
+// In these pages, ' stands for a backtick.
+var fixture = map[string]string{
+	"docs/README.md": "# The Book\n\nSkip to [two](02-busy-poll.md).\n\n## Steps\n\n" +
+		"- [One](01-blocking-io.md)\n- [Two](02-busy-poll.md)\n- [Teach](workshop/)\n",
+	"docs/01-blocking-io.md": "# One\n\n## Questions\n\n<details>\n<summary>Why?</summary>\n\nBecause.\n\n</details>\n\n" +
+		"<!-- listing: step01-blocking-io/server.go serve -->\n'''go\n// step01-blocking-io/server.go\n" +
+		"func serve() { print(\"<img src=x>\") }\n'''\n\n![picture](img/a.svg) [on](02-busy-poll.md#questions)\n",
+	"docs/02-busy-poll.md": "# Two\n\n## Questions\n\nA spinning '<b>core</b>'. [Try](../step02-busy-poll/exercises/a/README.md)\n\n" +
+		"'''text\n" + strings.Repeat("wide ", 60) + "\n'''\n\n| a |\n|---|\n| " + strings.Repeat("x", 200) + " |\n",
+	"docs/unlisted.md":                       "# Unlisted\n",
+	"docs/workshop/README.md":                "# Teach\n\n[Guide](guide.md), [deck](slides/a.md)\n",
+	"docs/workshop/guide.md":                 "# Guide\n",
+	"docs/workshop/slides/a.md":              "# Deck\n",
+	"docs/img/a.svg":                         `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="9"/>`,
+	"docs/traces/step02.html":                "replay",
+	"step01-blocking-io/main.go":             "package main\n",
+	"step01-blocking-io/server.go":           "package main\n\nfunc serve() { print(\"<img src=x>\") }\n",
+	"step02-busy-poll/main.go":               "package main\n",
+	"step02-busy-poll/server.go":             "package main\n\nvar spin int\n",
+	"step02-busy-poll/exercises/a/README.md": "# Exercise\n\n[Back](../../../docs/02-busy-poll.md#questions)\n",
+	"step02-busy-poll/exercises/a/HINTS.md":  "# Hints\n\nspoiler\n",
+	"step02-busy-poll/exercises/a/x.1.saved": "private",
+}
+
+func buildFixture(t *testing.T) (root string, site fs.FS) {
+	t.Helper()
+	root, repo := t.TempDir(), fstest.MapFS{}
+	for name, text := range fixture {
+		repo[name] = &fstest.MapFile{Data: []byte(strings.ReplaceAll(text, "'", "`"))}
+	}
+	if err := os.CopyFS(root, repo); err != nil {
+		t.Fatal(err)
+	}
+	if err := build(t.Context(), root); err != nil {
+		t.Fatal(err)
+	}
+	return root, os.DirFS(filepath.Join(root, course.SiteDir))
+}
+
+func text(t *testing.T, site fs.FS, file string) string {
+	t.Helper()
+	content, err := manuscript.ReadText(site, file)
+	if err != nil {
+		t.Error(err)
+	}
+	return content
+}
+
+// checkLinks follows every link from the front page to its file and anchor.
+func checkLinks(t *testing.T, site fs.FS) {
+	t.Helper()
+	pages := map[string]string{"index.html": text(t, site, "index.html")}
+	for queue := []string{"index.html"}; len(queue) > 0; queue = queue[1:] {
+		for _, m := range linkAttribute.FindAllStringSubmatch(pages[queue[0]], -1) {
+			file, anchor, local := manuscript.Resolve(queue[0], html.UnescapeString(m[2]))
+			if !local {
+				continue
+			}
+			_, seen := pages[file]
+			if !seen {
+				pages[file] = text(t, site, file)
+			}
+			isOurs := strings.Contains(pages[file], "data-top")
+			if !seen && isOurs && path.Ext(file) == ".html" {
+				queue = append(queue, file)
+			}
+			if anchor != "" && isOurs && !strings.Contains(pages[file], `="`+anchor+`"`) {
+				t.Errorf("%s links to %s, which has no such anchor", queue[0], m[2])
+			}
+		}
+	}
+}
+
+func TestEveryLinkWorksOffline(t *testing.T) {
+	_, site := buildFixture(t)
+	checkLinks(t, site)
+}
+
+func TestPagesShowWhatTheyShould(t *testing.T) {
+	_, site := buildFixture(t)
+	for _, c := range []struct{ page, want string }{
+		{"01-blocking-io.html", `href="source/step01-blocking-io/server.go.html#L3"`},
+		{"01-blocking-io.html", `<span class="string">&#34;&lt;img src=x&gt;&#34;</span>`},
+		{"02-busy-poll.html", `href="traces/step02.html">Replay`},
+		{"changes.html", `class="line added"><span class="keyword">var</span> spin`},
+		{"print.html", `href="#p2-questions">on`},
+		{"print.html", "<details open>"},
+		{"slides/a.html", "make slides"},
+	} {
+		if !strings.Contains(text(t, site, c.page), c.want) {
+			t.Errorf("%s lacks %s", c.page, c.want)
+		}
+	}
+	if strings.Contains(text(t, site, "search-index.js"), "spoiler") {
+		t.Error("a search gives hints away")
+	}
+	if strings.Contains(text(t, site, "source/step02-busy-poll/exercises/a/files.html"), "saved") {
+		t.Error("a learner's saved file is published")
+	}
+}
+
+func TestRebuildingDropsStalePagesAndKeepsBuiltSlides(t *testing.T) {
+	root, site := buildFixture(t)
+	for _, file := range []string{course.SlidesStamp, course.SlidesDir + "/a.html", course.SiteDir + "/old.html"} {
+		if err := course.WriteFile(filepath.Join(root, file), []byte("built")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := build(t.Context(), root); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := fs.Stat(site, "old.html"); err == nil || text(t, site, "slides/a.html") != "built" {
+		t.Error("want old.html gone and the slides kept")
+	}
+}
+
+func TestInABrowser(t *testing.T) {
+	root, _ := buildFixture(t)
+	tab := labtest.Browser(t)
+	do := func(actions ...chromedp.Action[chromedp.Void]) {
+		t.Helper()
+		if err := chromedp.Do(tab, actions...); err != nil {
+			t.Fatal(err)
+		}
+	}
+	open := func(page string) { do(chromedp.Navigate("file://" + filepath.Join(root, course.SiteDir, page))) }
+	want := func(what, expression string, want ...string) {
+		t.Helper()
+		if diff := cmp.Diff(want, labtest.Eval[[]string](tab, t, "["+expression+"].flat().map(String)")); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", what, diff)
+		}
+	}
+	texts := func(selector string) string {
+		return `[...document.querySelectorAll("` + selector + `")].map((e) => e.textContent)`
+	}
+
+	open("01-blocking-io.html")
+	want("contents", texts("#book-menu > ol > li > a"),
+		"About this book", "One", "Two", "Teach", "Guide", "Unlisted", "What each step changed", "The whole book, to print")
+	want("neighbours", texts(".turn a"), "PreviousAbout this book", "NextTwo")
+
+	open("workshop/guide.html")
+	do(chromedp.Click("#search-button"), chromedp.KeyEvent("SPINNING <b>"))
+	want("results", texts("dialog li span"), "A spinning <b>core</b>. Try "+strings.Repeat("wide ", 17)+"…")
+	want("result's link", `document.querySelector("dialog a").getAttribute("href")`, "../02-busy-poll.html#questions")
+
+	const background = "getComputedStyle(document.body).backgroundColor"
+	before := labtest.Eval[string](tab, t, background)
+	labtest.Eval[bool](tab, t, `document.querySelector("#theme-button").click() ?? true`)
+	open("index.html")
+	if labtest.Eval[string](tab, t, background) == before {
+		t.Error("the other theme did not follow to the next page")
+	}
+
+	do(chromedp.EmulateViewport(360, 700))
+	for _, page := range []string{"01-blocking-io.html", "02-busy-poll.html", "changes.html"} {
+		open(page)
+		want(page+" fits a phone", "document.documentElement.scrollWidth <= 360", "true")
+	}
+	do(chromedp.Click("#menu-button"))
+	want("menu opens", `document.querySelector("#book-menu").checkVisibility()`, "true")
+}

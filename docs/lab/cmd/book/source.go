@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"html/template"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/manuscript"
+)
+
+// trail links to each folder above a file, and ends with its name.
+func trail(file string) []link {
+	names := strings.Split(file, "/")
+	var links []link
+	for i, name := range names {
+		links = append(links, link{Text: name})
+		// The lab is not the lesson, so no trail leads into all of docs.
+		if i < len(names)-1 && names[0] != "docs" {
+			links[i].URL = "/" + path.Join(names[:i+1]...)
+		}
+	}
+	return links
+}
+
+// source shows a file with numbered lines, as a Git host does.
+func (s *site) source(file string) (*document, error) {
+	code, err := s.read(file)
+	if err != nil {
+		return nil, err
+	}
+	if !utf8.ValidString(code) {
+		code = "This file is not text.\n"
+	}
+	lines, err := highlight(cmp.Or(strings.TrimPrefix(path.Ext(file), "."), path.Base(file)), code)
+	if err != nil {
+		return nil, err
+	}
+	for i := range lines {
+		lines[i].Number = i + 1
+	}
+	body, err := fragment("source", struct {
+		Trail   []link
+		Listing listing
+	}{trail(file), listing{Kind: "numbered", Lines: lines}})
+	return &document{File: file, Title: file, Kind: "source", Body: body}, err
+}
+
+// folder lists what is in a folder, above its README.
+func (s *site) folder(dir string) (*document, error) {
+	items, err := fs.ReadDir(s.repo, dir)
+	if err != nil {
+		return nil, err
+	}
+	var folders, files []link
+	for _, item := range items {
+		l := link{item.Name(), "/" + path.Join(dir, item.Name())}
+		switch {
+		case manuscript.Ignored(item.Name()):
+		case item.IsDir():
+			folders = append(folders, link{l.Text + "/", l.URL})
+		case item.Type().IsRegular():
+			files = append(files, l)
+		}
+	}
+	doc := &document{File: path.Join(dir, "README.md"), Title: dir, Kind: "source"}
+	var readme template.HTML
+	if s.exists(doc.File) {
+		page, err := s.markdown(doc.File)
+		if err != nil {
+			return nil, err
+		}
+		readme = page.Body
+	}
+	doc.Body, err = fragment("folder", struct {
+		Trail, Items []link
+		Readme       template.HTML
+	}{trail(dir), append(folders, files...), readme})
+	return doc, err
+}
+
+// changes shows the same diffs as `make diff`.
+func (s *site) changes() (*document, error) {
+	type change struct {
+		course.Step
+		Diffs []listing
+	}
+	doc := &document{File: changesPage, Title: s.contents[s.position(changesPage)].Title, Kind: "source"}
+	var changes []change
+	for i, step := range course.Steps[1:] {
+		if !s.exists(step.Dir) {
+			continue
+		}
+		c := change{Step: step}
+		for _, name := range []string{"server.go", "main.go"} {
+			diff, err := s.diff(path.Join(course.Steps[i].Dir, name), path.Join(step.Dir, name))
+			if err != nil {
+				return nil, err
+			}
+			c.Diffs = append(c.Diffs, diff)
+		}
+		changes = append(changes, c)
+		doc.sections = append(doc.sections, section{Heading: "Step " + step.ID() + ": " + step.Title, anchor: step.Dir, level: 2})
+	}
+	var err error
+	doc.Body, err = fragment("changes", changes)
+	return doc, err
+}
+
+func (s *site) diff(oldFile, newFile string) (listing, error) {
+	before, err := s.read(oldFile)
+	if err != nil {
+		return listing{}, err
+	}
+	after, err := s.read(newFile)
+	if err != nil {
+		return listing{}, err
+	}
+	return diffListing(udiff.Unified(oldFile, newFile, before, after))
+}

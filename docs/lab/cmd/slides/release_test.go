@@ -1,0 +1,55 @@
+//go:build release
+
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/labtest"
+)
+
+// faults lists what an audience or a speaker would find wrong with a deck.
+const faults = `[
+	...[...document.querySelectorAll("svg[data-marpit-svg] section[id]")].flatMap((slide) => {
+		const over = Math.max(0, ...[...slide.children].map((part) => part.offsetTop + part.offsetHeight - 695));
+		const heading = slide.querySelector("h1, h2")?.textContent;
+		return over > 0 ? ["slide " + slide.id + " (" + heading + ") is " + over + " pixels too tall"] : [];
+	}),
+	...[...document.images].filter((img) => img.naturalWidth === 0).map((img) => "no picture at " + img.src),
+	...performance.getEntriesByType("resource").filter((r) => r.name.startsWith("http")).map((r) => "fetches " + r.name),
+	...(document.querySelector(".bespoke-marp-note") ? [] : ["has no speaker's notes"]),
+]`
+
+func TestEverySlideFitsAndNeedsNoNetwork(t *testing.T) {
+	labtest.Need(t, "npx")
+	root, err := course.Root()
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := t.TempDir()
+	pages, err := build(t.Context(), root, site)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := labtest.Browser(t)
+	for _, page := range pages {
+		if err := chromedp.Do(tab, chromedp.Navigate("file://"+page)); err != nil {
+			t.Fatal(err)
+		}
+		// Marp lays out only the slide on show.
+		labtest.Eval[bool](tab, t, `document.querySelectorAll("svg[data-marpit-svg]")
+			.forEach((slide) => slide.style.contentVisibility = "visible") ?? true`)
+		for _, fault := range labtest.Eval[[]string](tab, t, faults) {
+			t.Errorf("%s: %s", filepath.Base(page), fault)
+		}
+	}
+
+	t.Setenv("PATH", "")
+	if _, err := build(t.Context(), root, site); err != nil {
+		t.Errorf("unchanged slides needed Node: %v", err)
+	}
+}
