@@ -14,7 +14,8 @@ unexport STEP NAME LEVEL WATCH ADDR ARGS
 ifneq ($(call given,STEP),)
 number := $(shell printf '%s\n' $(call quote,$(call given,STEP)) | tr A-Z a-z | \
 	sed -nE 's,^(\./)?(step)?[ -]*0?([1-7])(-[a-z-]*)?/?$$,\3,p')
-ifeq ($(number),)
+# trace knows more than the seven steps, and judges STEP for itself.
+ifeq ($(number)$(filter trace,$(MAKECMDGOALS)),)
 $(error there is no step "$(call given,STEP)"; give STEP=1 to STEP=7)
 endif
 endif
@@ -74,7 +75,7 @@ doctor:
 demo:
 	@$(needs_step)$(call lab,demo) -step $(number) $(args)
 
-## trace STEP=03 ## a step's system calls, as a story and a replay
+## trace STEP=03 ## a step's system calls, as a story and a replay; also STEP=redis
 trace:
 	@$(call lab,trace) $(call option,STEP,step) $(args)
 
