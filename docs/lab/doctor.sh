@@ -147,8 +147,9 @@ check_tools() {
 	fi
 	optional redis-cli 'chapter 8' "$(how_to_install redis-tools redis)"
 	optional redis-server 'comparing with the real thing' "$(how_to_install redis-server redis)"
-	[ -d docs/_site/slides ] && [ -f go.work ] ||
+	if [ ! -f docs/_site/slides/.sources ]; then
 		optional npx 'make slides (instructors only)' 'install Node 18 or later from https://nodejs.org/'
+	fi
 }
 
 check_system

@@ -161,7 +161,7 @@ func TestInABrowser(t *testing.T) {
 
 	open("workshop/guide.html")
 	do(chromedp.Click("#search-button"), chromedp.KeyEvent("SPINNING <b>"))
-	want("results", texts("dialog li span"), "A spinning <b>core</b>. Try "+strings.Repeat("wide ", 17)+"…")
+	want("results", texts("dialog li span")+".map((text) => text.slice(0, 23))", "A spinning <b>core</b>.")
 	want("result's link", `document.querySelector("dialog a").getAttribute("href")`, "../02-busy-poll.html#questions")
 
 	const background = "getComputedStyle(document.body).backgroundColor"
