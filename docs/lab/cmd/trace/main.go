@@ -101,7 +101,7 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	obstacle := errors.New("you asked for it with -recorded")
+	obstacle := errors.New("-recorded was given")
 	if !o.recording {
 		obstacle = subject.Traceable(ctx)
 	}
@@ -126,7 +126,7 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 		return err
 	}
 	if !recording.Tidy() {
-		source += " It was busy, so a timer or the stop is out of its usual place."
+		source += " It was busy, so a few calls are out of their usual places."
 	}
 	fmt.Fprintf(out, "%s\n%s\n\n%s", term.Bold(recording.Title), term.Dim(source), story.Tell(recording).Text())
 	fmt.Fprintf(out, "To replay it, open %s in a browser.\n", term.Bold(page))

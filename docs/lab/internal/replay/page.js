@@ -25,7 +25,7 @@ const MOODS = {
 
 /** @type {Record<string, string>} */
 const STATES = {
-  absent: "not open", open: "open", closed: "closed",
+  absent: "not open", queued: "in queue", open: "open", closed: "closed",
   read: "wants read", write: "wants write", "read+write": "wants both",
 };
 
@@ -74,7 +74,7 @@ function makePane(label, optional) {
   const picker = /** @type {HTMLSelectElement} */ (find("select", element));
   picker.ariaLabel = label;
   picker.append(...stories.map((story) => new Option(story.title, story.name)));
-  if (optional) picker.append(new Option("Nothing beside", ""));
+  if (optional) picker.append(new Option("None", ""));
   picker.addEventListener("change", () => arrange(positions[current].act));
   // After a choice by mouse, the arrow keys should go back to the replay.
   picker.addEventListener("pointerdown", () => {
@@ -167,7 +167,8 @@ function drawPane(pane, story, { act, offset }) {
   const past = [...story.frames.filter((frame) => frame.act < act), ...inAct.slice(0, offset + 1)];
   const frame = past[past.length - 1];
   pane.dataset.mood = frame.mood;
-  pane.classList.toggle("waiting", offset >= inAct.length);
+  // A pane that has finished the act fades, until the other has caught up.
+  pane.classList.toggle("waiting", offset >= inAct.length && positions[current + 1]?.act === act);
   find(".mood", pane).textContent = MOODS[frame.mood];
   find(".says", pane).textContent = frame.says;
   find(".call", pane).textContent = frame.call;

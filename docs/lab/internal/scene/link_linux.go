@@ -2,7 +2,6 @@ package scene
 
 import (
 	"errors"
-	"net"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -12,24 +11,26 @@ import (
 // sizes the server's send buffer by the segment, so that it fills after some
 // tens of kilobytes, where on loopback it would take megabytes.
 func narrowLink(_, _ string, conn syscall.RawConn) error {
-	var failed error
-	err := conn.Control(func(fd uintptr) {
-		failed = errors.Join(
-			unix.SetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_MAXSEG, 536),
-			unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_RCVBUF, 2048),
+	return control(conn, func(fd int) error {
+		return errors.Join(
+			unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_MAXSEG, 1200),
+			unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, 1), // raised to the least allowed
 		)
 	})
-	return errors.Join(err, failed)
 }
 
 // allSent reports whether all that was written to conn has left its buffer.
-func allSent(conn *net.TCPConn) (bool, error) {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return false, err
-	}
+func allSent(conn syscall.RawConn) (bool, error) {
 	var unsent int
+	err := control(conn, func(fd int) (err error) {
+		unsent, err = unix.IoctlGetInt(fd, unix.SIOCOUTQNSD)
+		return err
+	})
+	return unsent == 0, err
+}
+
+func control(conn syscall.RawConn, f func(fd int) error) error {
 	var failed error
-	err = raw.Control(func(fd uintptr) { unsent, failed = unix.IoctlGetInt(int(fd), unix.SIOCOUTQNSD) })
-	return unsent == 0, errors.Join(err, failed)
+	err := conn.Control(func(fd uintptr) { failed = f(int(fd)) })
+	return errors.Join(err, failed)
 }

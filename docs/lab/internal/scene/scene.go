@@ -36,7 +36,7 @@ var Acts = []string{
 	Start:   "The server starts",
 	Connect: "Alice and Bob connect, and so do eight clients who will stay idle",
 	Hello:   "Bob sends a line",
-	Flood:   "Alice sends 60,000 bytes, and does not read the reply",
+	Flood:   "Alice sends 40,000 bytes, and does not read the reply",
 	Again:   "Bob sends another line, while Alice is stuck",
 	Drain:   "Alice reads her reply at last",
 	HangUp:  "Alice hangs up",
@@ -156,7 +156,11 @@ func (s *stage) flood(ctx context.Context) error {
 		if _, err := io.WriteString(s.alice, s.script.bulk.request); err != nil {
 			return err
 		}
-		return s.until(ctx, 1, func() (bool, error) { return allSent(s.alice) })
+		raw, err := s.alice.SyscallConn()
+		if err != nil {
+			return err
+		}
+		return s.until(ctx, 1, func() (bool, error) { return allSent(raw) })
 	})
 	if err != nil {
 		return err

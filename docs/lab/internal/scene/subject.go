@@ -100,7 +100,9 @@ type exchange struct{ request, reply string }
 // A script is the scene's lines, in one protocol.
 type script struct{ first, second, bulk exchange }
 
-const bulkSize = 60_000
+// bulkSize is more than one send buffer to Alice and less than two, so her reply
+// takes two writes. Such a buffer held 21 kB with Reno and 30 kB with BBR.
+const bulkSize = 40_000
 
 var (
 	bulk = strings.Repeat("0123456789", bulkSize/10)

@@ -97,11 +97,15 @@ type Recording struct {
 }
 
 // Tidy reports whether chance kept out of the recording. On a busy machine a
-// timer may tick in the wrong act, or Stop be noticed before it wakes the loop.
+// timer may tick in the wrong act, Stop may be noticed before it wakes the loop,
+// and a spinning server may find the room that a late acknowledgement makes.
 func (r Recording) Tidy() bool {
 	ticks, rung := 0, false
-	for _, e := range r.Events {
+	for i, e := range r.Events {
+		retry := e.Kind == Write && i > 0 && r.Events[i-1].Kind == Spin
 		switch {
+		case retry && (e.Act < scene.Drain || e.Result < e.Size):
+			return false
 		case e.timedOut() && e.Act == scene.Quiet:
 			ticks++
 		case e.timedOut() && e.Act < scene.Quiet:

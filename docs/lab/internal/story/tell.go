@@ -33,8 +33,8 @@ type Frame struct {
 	Handed int      `json:"handed,omitempty"` // descriptors given to the kernel to watch
 	Named  []string `json:"named,omitempty"`  // descriptors that the call mentions
 
-	// Changes maps a descriptor to its new state: "open", "closed", or what the
-	// server is waiting to do with it, as "read", "write" or "read+write".
+	// Changes maps a descriptor to its new state: "queued", "open", "closed", or
+	// what the server is waiting to do with it: "read", "write" or "read+write".
 	Changes map[string]string `json:"changes,omitempty"`
 	Ready   map[string]string `json:"ready,omitempty"`
 }
@@ -136,6 +136,11 @@ func (t *teller) begin(f *Frame, e Event) {
 // finish adds the frame in which a call returns.
 func (t *teller) finish(e Event) {
 	f := Frame{Act: e.Act, Mood: e.mood(), Call: e.call(), Result: e.result(), Sentence: e.sentence()}
+	if e.Act >= scene.Connect && t.state[scene.Clients[0]] == "" {
+		for _, name := range scene.Clients {
+			t.set(&f, name, "queued")
+		}
+	}
 	if !e.Slept {
 		t.begin(&f, e)
 	}

@@ -198,15 +198,14 @@ func (e Event) writeSentence(who string) string {
 
 // sleepSentence says what a call that does not return at once is waiting for.
 func (e Event) sleepSentence() string {
-	until := "until something is ready."
-	if e.Timeout != nil {
-		until = "until a timer is due, at most."
-	}
 	switch e.Kind {
 	case Select:
-		return "Hands over the whole list, " + count(e.Asked.size(), "descriptor") + ", and sleeps " + until
+		return "Hands over the whole list, " + count(e.Asked.size(), "descriptor") + ", and sleeps."
 	case EpollWait:
-		return "Hands over no list, as the kernel has it, and sleeps " + until
+		if e.Timeout != nil {
+			return "Sleeps, but no longer than until the next timer is due."
+		}
+		return "Sleeps. The kernel already has the list."
 	case Accept:
 		return "Sleeps until someone calls."
 	case Write:
