@@ -113,7 +113,9 @@ func (n *names) inMake(words []string) []absence {
 	}
 
 	step := variables["STEP"]
-	if _, err := course.ParseStep(step); err != nil && step != "" && !placeholder.MatchString(step) {
+	notAStep := step == "" || placeholder.MatchString(step) ||
+		slices.Contains(targets, "trace") && (step == "redis" || step == "kv")
+	if _, err := course.ParseStep(step); err != nil && !notAStep {
 		absences = append(absences, absence{step, err.Error()})
 	}
 	for _, target := range targets {

@@ -156,9 +156,11 @@ func (d *desk) replay(ctx context.Context, t transcript) (int, error) {
 
 func (t transcript) perform(ctx context.Context, in *terminal, a action) error {
 	if a.keys != "" {
-		in.awaitGreeting()
+		if a.prompt == "" {
+			in.awaitGreeting()
+		}
 		err := in.await(ctx, t.patience(), func(_ verdict, cursor string) bool {
-			return strings.HasSuffix(cursor, a.prompt)
+			return strings.HasSuffix(strings.TrimRight(cursor, " "), a.prompt)
 		})
 		if errors.Is(err, errStillRunning) {
 			return fmt.Errorf("never showed the prompt %q", a.prompt)

@@ -19,6 +19,9 @@ import (
 )
 
 const (
+	// A command that says nothing for this long is stuck, even in a first build.
+	longestSilence = time.Minute
+
 	maxOutput = 1 << 20
 	ctrlC     = "\x03"
 	ctrlD     = "\x04"
@@ -45,6 +48,7 @@ type terminal struct {
 
 	mu     sync.Mutex
 	output []byte
+	heard  time.Time // when it last printed
 }
 
 // readerEnvironment is ours, less what an enclosing make has put there.
@@ -92,6 +96,7 @@ func (t *terminal) read() {
 	for {
 		n, err := t.keyboard.Read(buf)
 		t.mu.Lock()
+		t.heard = time.Now()
 		t.output = append(t.output, buf[:min(n, maxOutput-len(t.output))]...)
 		t.mu.Unlock()
 		if err != nil { // every process has let go of the terminal
@@ -152,9 +157,12 @@ var (
 
 // await waits until the screen shows what is wanted and done agrees.
 func (t *terminal) await(ctx context.Context, patience time.Duration, done func(v verdict, cursor string) bool) error {
-	deadline := time.After(patience)
+	start := time.Now()
 	for {
 		ended := t.hasEnded()
+		t.mu.Lock()
+		stuck := min(time.Since(start), time.Since(t.heard)) > longestSilence || time.Since(start) > patience
+		t.mu.Unlock()
 		lines, cursor := t.screen()
 		v := compare(t.want, lines)
 		switch {
@@ -162,17 +170,16 @@ func (t *terminal) await(ctx context.Context, patience time.Duration, done func(
 			return nil
 		case v.hopeless || ended:
 			return errDiffers
+		case stuck && v.reached:
+			return errStillRunning
+		case stuck:
+			return fmt.Errorf("had not printed all of this after %v", time.Since(start).Round(time.Second))
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-t.ended:
 		case <-time.After(10 * time.Millisecond):
-		case <-deadline:
-			if v.reached {
-				return errStillRunning
-			}
-			return fmt.Errorf("had not printed all of this after %v", patience)
 		}
 	}
 }

@@ -18,7 +18,11 @@ const (
 	enterKey    = "⏎"
 )
 
-var promptedLine = regexp.MustCompile(`^(` + redisPrompt + ` )(.+)`)
+var (
+	redisLine = regexp.MustCompile(`^(` + redisPrompt + `) (.+)`)
+	// A line that ends in the Enter key, perhaps after a prompt such as "Which (a or b):".
+	typedLine = regexp.MustCompile(`^(?:(.*\):) ?)?(.*)`)
+)
 
 // A transcript is a console block with its directive understood.
 type transcript struct {
@@ -91,13 +95,14 @@ func parseAction(line string) action {
 	}
 	typed, isTyped := strings.CutSuffix(line, enterKey)
 	typed = strings.TrimRight(typed, " ")
-	if m := promptedLine.FindStringSubmatch(typed); m != nil {
-		return action{prompt: m[1], keys: m[2] + "\n", shows: typed}
+	m := redisLine.FindStringSubmatch(typed)
+	if m == nil && isTyped {
+		m = typedLine.FindStringSubmatch(typed)
 	}
-	if isTyped {
-		return action{keys: typed + "\n", shows: typed}
+	if m == nil {
+		return action{shows: line}
 	}
-	return action{shows: line}
+	return action{prompt: m[1], keys: m[2] + "\n", shows: typed}
 }
 
 var (
@@ -155,9 +160,10 @@ func (t transcript) measured(line string) bool {
 	})
 }
 
+// patience bounds a command that keeps printing, but never the right thing.
 func (t transcript) patience() time.Duration {
 	if t.Has("slow") {
 		return 10 * time.Minute
 	}
-	return time.Minute // enough for a first build on a busy machine
+	return 2 * longestSilence
 }

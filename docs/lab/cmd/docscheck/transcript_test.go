@@ -31,6 +31,8 @@ func TestTranscripts(t *testing.T) {
 		{"the book's ports are left free", console("", `$ test 7101 -gt 19999 -a 7101 = $((PORTBASE + 1))`), ""},
 		{"typing", console("", "$ tr a-z A-Z", "hello⏎", "HELLO"), ""},
 		{"typing waits for an elided greeting", console("", "$ sleep 0.2; echo hi; cat; echo bye", "...", "x⏎", "x"), ""},
+		{"typing at a prompt", console("", `$ read -p "Which (a or b): " x; echo got $x`, "Which (a or b): b⏎", "got b"), ""},
+		{"only Enter at a prompt", console("", `$ read -p "Go (or not): " x; echo [$x]`, "Go (or not): ⏎", "[]"), ""},
 		{"a terminal is continued", server + console("", "$ true") + console("terminal=a", "x ⏎", "x", "^C"), ""},
 		{"quiet hears a reply", server + console("terminal=a quiet", "x⏎"), "printed more"},
 		{"stop ends it", server + console("stop=a", "$ true") + console("terminal=a", "x⏎"), "no earlier block"},
