@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	// Escape sequences, and the terminal's echo of Ctrl-C and Ctrl-D.
-	control = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\^C|\^D\x08\x08`)
+	// Erased lines, escape sequences, and the terminal's echo of Ctrl-C and Ctrl-D.
+	control = regexp.MustCompile(`.*\r\x1b\[2?K|\x1b\[[0-9;?]*[A-Za-z]|\^C|\^D\x08\x08`)
 	// Lines that say nothing about the course: make's and go's own remarks,
 	// which vary by version, and a prompt at which nothing was typed.
 	noise = regexp.MustCompile(`^\s*$|^g?make(\[\d+\])?: \*\*\*|^go: downloading |^` + redisPrompt + ` ?$`)

@@ -20,6 +20,7 @@ func TestTranscripts(t *testing.T) {
 		{"a line too few", console("", "$ seq 1", "1", "2"), "printed something else"},
 		{"elided", console("", "$ seq 100 109", "100", "...", "1...8", "109", "..."), ""},
 		{"elided and wrong", console("", "$ seq 9", "...", "8"), "printed more"},
+		{"an erased progress line", console("", `$ printf "wait\r\033[K\ndone\n"`, "done"), ""},
 		{"exit status", console("", "$ false"), "exit status 1"},
 		{"expected failure", console("fails", "$ false"), ""},
 		{"ports and timings vary", console("", "$ echo 127.0.0.1:50001 1.5ms 10:00:01", "127.0.0.1:41234 80.25µs 23:59:59"), ""},
