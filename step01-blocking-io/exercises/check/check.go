@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -99,7 +100,9 @@ func (l *Log) Func(entry string) func() { return func() { l.Note(entry) } }
 // Expect fails unless the entries since the last Expect are want.
 func (l *Log) Expect(t *testing.T, what string, want ...string) {
 	t.Helper()
-	Equal(t, what, []string(*l), want)
+	if !slices.Equal(*l, want) {
+		Fail(t, what+": "+show(want), "%s", show([]string(*l)))
+	}
 	*l = nil
 }
 
