@@ -36,65 +36,70 @@ func stall(t *testing.T, p *steptest.Process) (c *echocheck.Client, owed []byte)
 	return c, reply[1:]
 }
 
-func onEachBackend(t *testing.T, test func(t *testing.T, p *steptest.Process)) {
-	t.Helper()
+func TestRedisIsIdleDuringAndAfterAStalledWrite(t *testing.T) {
 	for _, backend := range poller.Names() {
-		t.Run(backend, func(t *testing.T) { test(t, steptest.Start(t, "-backend", backend)) })
+		t.Run(backend, func(t *testing.T) {
+			p := steptest.Start(t, "-backend", backend)
+			c, owed := stall(t, p)
+			p.WaitIdle()
+			steptest.Must(t, c.Expect(owed))
+			p.WaitIdle()
+		})
 	}
 }
 
-func TestRedisIsIdleDuringAndAfterAStalledWrite(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
-		c, owed := stall(t, p)
-		p.WaitIdle()
-		steptest.Must(t, c.Expect(owed))
-		p.WaitIdle()
-	})
-}
-
 func TestRedisSendsEverythingAfterAHalfClose(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
-		c, owed := stall(t, p)
-		steptest.Must(t, c.CloseWrite())
-		p.WaitIdle()
-		steptest.Must(t, c.Expect(owed))
-		steptest.Must(t, c.ExpectEOF())
-	})
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) {
+			p := steptest.Start(t, "-backend", backend)
+			c, owed := stall(t, p)
+			steptest.Must(t, c.CloseWrite())
+			p.WaitIdle()
+			steptest.Must(t, c.Expect(owed))
+			steptest.Must(t, c.ExpectEOF())
+		})
+	}
 }
 
 func TestRedisReleasesAResetClient(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
-		ask(t, p.Dial(), "PING\n", "+PONG\r\n")
-		before := p.Descriptors()
-		stalled, _ := stall(t, p)
-		clients := []*echocheck.Client{stalled}
-		for _, state := range []string{"", "*2\r\n$3\r\nGE", "MULTI\n", "BLPOP jobs 100\n", "SUBSCRIBE news\n"} {
-			c := p.Dial()
-			ask(t, c, "PING\n"+state, "+PONG\r\n")
-			clients = append(clients, c)
-		}
-		for _, c := range clients {
-			steptest.Must(t, c.Reset())
-		}
-		p.WaitDescriptors(before)
-		p.WaitIdle()
-	})
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) {
+			p := steptest.Start(t, "-backend", backend)
+			ask(t, p.Dial(), "PING\n", "+PONG\r\n")
+			before := p.Descriptors()
+			stalled, _ := stall(t, p)
+			clients := []*echocheck.Client{stalled}
+			for _, state := range []string{"", "*2\r\n$3\r\nGE", "MULTI\n", "BLPOP jobs 100\n", "SUBSCRIBE news\n"} {
+				c := p.Dial()
+				ask(t, c, "PING\n"+state, "+PONG\r\n")
+				clients = append(clients, c)
+			}
+			for _, c := range clients {
+				steptest.Must(t, c.Reset())
+			}
+			p.WaitDescriptors(before)
+			p.WaitIdle()
+		})
+	}
 }
 
 func TestRedisServesOthersWhileOneSendsFlatOut(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
-		hog, flood := p.Dial(), []byte(strings.Repeat("PING\r\n", 100_000))
-		go func() {
-			for hog.Send(flood) == nil { //nolint:revive // sending is all it does, until the test closes it
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) {
+			p := steptest.Start(t, "-backend", backend)
+			hog, flood := p.Dial(), []byte(strings.Repeat("PING\r\n", 100_000))
+			go func() {
+				for hog.Send(flood) == nil { //nolint:revive // sending is all it does, until the test closes it
+				}
+			}()
+			steptest.Must(t, hog.Expect([]byte("+PONG\r\n")))
+			go func() { _, _ = io.Copy(io.Discard, hog) }()
+			c := p.Dial()
+			for range 10 {
+				ask(t, c, "ECHO me\n", "$2\r\nme\r\n")
 			}
-		}()
-		steptest.Must(t, hog.Expect([]byte("+PONG\r\n")))
-		go func() { _, _ = io.Copy(io.Discard, hog) }()
-		c := p.Dial()
-		for range 10 {
-			ask(t, c, "ECHO me\n", "$2\r\nme\r\n")
-		}
-	})
+		})
+	}
 }
 
 // crowd connects n clients and returns those that are served.
@@ -130,14 +135,17 @@ func TestRedisOnSelectTurnsTheExcessAway(t *testing.T) {
 }
 
 func TestRedisTimeoutsSurviveSignals(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, p *steptest.Process) {
-		p.Pester()
-		began := time.Now()
-		ask(t, p.Dial(), "BLPOP jobs 0.2\n", "*-1\r\n")
-		if took := time.Since(began); took < 200*time.Millisecond {
-			t.Errorf("a timeout of 200 ms took %v", took)
-		}
-	})
+	for _, backend := range poller.Names() {
+		t.Run(backend, func(t *testing.T) {
+			p := steptest.Start(t, "-backend", backend)
+			p.Pester()
+			began := time.Now()
+			ask(t, p.Dial(), "BLPOP jobs 0.2\n", "*-1\r\n")
+			if took := time.Since(began); took < 200*time.Millisecond {
+				t.Errorf("a timeout of 200 ms took %v", took)
+			}
+		})
+	}
 }
 
 func TestRedisSendsWhatItOwesAndExitsOnASignal(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 type client struct {
 	fd         int
 	id         int64
-	name       string
 	lastActive time.Duration // the server's uptime when bytes last moved
 	resp3      bool
 	phase      phase
@@ -40,6 +39,7 @@ type session struct {
 	stalled   bool // the socket is full, and the loop is watching for room
 	isPending bool // the client is in server.pending
 
+	name     string       // from CLIENT SETNAME, which few clients use
 	tx       *transaction // between MULTI and EXEC
 	wait     *wait        // in BLPOP or BRPOP
 	channels places       // subscribed to
@@ -71,7 +71,7 @@ func (c *client) releaseSession() {
 
 // isIdle reports whether the session holds nothing worth keeping.
 func (c *client) isIdle() bool {
-	return c.in.Len() == 0 && c.out.Len() == 0 && c.tx == nil && !c.isListening()
+	return c.in.Len() == 0 && c.out.Len() == 0 && c.name == "" && c.tx == nil && !c.isListening()
 }
 
 // isListening reports whether c is silent because it is waiting for others.

@@ -90,7 +90,7 @@ func info(call *Call) error {
 			paragraphs = append(paragraphs, string(text))
 		}
 	}
-	call.server.budget -= 100 * commandCost // all that formatting
+	call.server.budget -= turnShare / 100 // all that formatting
 	call.Reply.Text(strings.Join(paragraphs, "\r\n"))
 	return nil
 }

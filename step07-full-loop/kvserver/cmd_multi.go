@@ -23,8 +23,7 @@ func (tx *transaction) size() int {
 	return tx.requests.Len()
 }
 
-func (s *server) enqueue(c *client, args [][]byte) {
-	s.budget -= commandCost
+func (c *client) enqueue(args [][]byte) {
 	c.tx.count++
 	c.tx.requests.Array(len(args))
 	for _, arg := range args {

@@ -67,7 +67,7 @@ func publish(call *Call) error {
 		out.Bulk(channel)
 		out.Bulk(message)
 	}
-	s.budget -= queue.Len() * (1 + len(message)/bytesPerUnit)
+	s.budget -= queue.Len() * (1 + len(message)/256) // copying is quicker than parsing
 	call.Reply.Int(int64(queue.Len()))
 	return nil
 }

@@ -9,13 +9,12 @@ import (
 	"eventloop/step07-full-loop/store"
 )
 
-// A client runs until it has spent its share, a millisecond or so, and then the
-// others get a turn. The unit is the cost of visiting one key or one subscriber,
-// or of copying a few hundred bytes.
+// A client runs until it has spent its share of the turn, a millisecond or so.
+// Reading the clock for each request would be too slow, so work is counted in
+// rough units: a byte of a request, or a key or a subscriber visited.
 const (
-	bytesPerUnit = 256
-	commandCost  = 16
-	turnShare    = 4096 * commandCost
+	turnShare   = 128 << 10
+	requestCost = 16 // on top of its bytes
 )
 
 const errWrongType resp.Error = "WRONGTYPE Operation against a key holding the wrong kind of value"
@@ -27,25 +26,47 @@ var errHangUp = errors.New("hang up")
 // bytes it has finished with.
 func (s *server) run(c *client, input []byte) (used int) {
 	s.call.client, s.call.Reply = c, &c.out
-	for s.budget = turnShare; used < len(input) && s.budget > 0 && c.canRun(); {
-		args, size, err := s.parser.Parse(input[used:], &c.progress)
-		if err == nil && size == 0 {
-			c.backlog = false // the rest has yet to arrive
-			return used
+	s.budget = turnShare
+	var batch []resp.Request
+	for used < len(input) && s.budget > 0 && c.canRun() {
+		if len(batch) == 0 {
+			var err error
+			if batch, err = s.parser.Parse(input[used:], &c.progress); err != nil {
+				c.out.Error(replyFor(err))
+				return s.abandon(c, input)
+			} else if len(batch) == 0 {
+				c.backlog = false // the rest has yet to arrive
+				return used
+			}
+			s.prefetch(batch)
 		}
-		used += size
-		if err != nil {
-			c.out.Error(replyFor(err))
-		} else if len(args) > 0 {
-			err = s.execute(c, args)
-		}
-		if err != nil {
-			s.endInput(c)
-			used = len(input)
+		request := batch[0]
+		batch, used = batch[1:], used+request.Size
+		s.budget -= requestCost + request.Size
+		if len(request.Args) > 0 && s.execute(c, request.Args) != nil {
+			return s.abandon(c, input)
 		}
 	}
 	c.backlog = used < len(input)
 	return used
+}
+
+// abandon ends a run by skipping the rest of the input.
+func (s *server) abandon(c *client, input []byte) (used int) {
+	s.endInput(c)
+	c.backlog = false
+	return len(input)
+}
+
+// prefetch takes every first argument for a key. A wrong guess does no harm.
+func (s *server) prefetch(batch []resp.Request) {
+	keys := make([][]byte, 0, resp.BatchSize)
+	for _, request := range batch {
+		if len(request.Args) > 1 {
+			keys = append(keys, request.Args[1])
+		}
+	}
+	s.store.Prefetch(keys)
 }
 
 // execute runs, queues or refuses one request. It returns errHangUp or nil.
@@ -60,7 +81,7 @@ func (s *server) execute(c *client, args [][]byte) error {
 	case err != nil:
 		return s.reject(c, args, err)
 	case c.tx != nil && !command.neverQueued:
-		s.enqueue(c, args)
+		c.enqueue(args)
 		return nil
 	}
 	err = s.invoke(command, args)
@@ -75,7 +96,6 @@ func (s *server) execute(c *client, args [][]byte) error {
 
 // invoke calls a command's function. It returns errHangUp or nil.
 func (s *server) invoke(command *Command, args [][]byte) error {
-	s.budget -= commandCost
 	s.call.command, s.call.Args = command, args
 	err := command.Run(&s.call)
 	s.stats.commands++
@@ -88,7 +108,6 @@ func (s *server) invoke(command *Command, args [][]byte) error {
 
 // reject answers a request that cannot be run. It returns errHangUp or nil.
 func (s *server) reject(c *client, args [][]byte, why error) error {
-	s.budget -= commandCost
 	reply := replyFor(why)
 	switch name := args[0]; {
 	case resp.IsWord(name, "post"), resp.IsWord(name, "host:"):

@@ -63,7 +63,7 @@ func TestALongBacklogSharesEachTurnWithOtherClients(t *testing.T) {
 	f.dial().send("RPUSH gate open\n")
 	c.expect(array("gate", "open") + strings.Repeat("+OK\r\n", commands))
 	f.await("the count", func(*server) bool {
-		if most > turnShare/commandCost {
+		if most > turnShare/requestCost {
 			t.Errorf("one turn ran %d of its commands", most)
 		}
 		return true
@@ -102,6 +102,11 @@ func TestAClientPastTheInputLimitIsDropped(t *testing.T) {
 		c.Stall([]byte(strings.Repeat(request, 20_000)))
 		f.awaitClients(0)
 	}
+}
+
+func TestAClientThatOutrunsTheServerIsHeldBackNotDropped(t *testing.T) {
+	c := start(t, Config{MaxInput: 2 * readSize}).dial()
+	c.ask(strings.Repeat("\n", 8*readSize)+"PING\n", "+PONG\r\n")
 }
 
 func TestTheClientAfterTheLastGetsRedissError(t *testing.T) {

@@ -22,6 +22,9 @@ func (s *server) onReadable(fd int) {
 	c := s.clients[fd]
 	s.readClock()
 	s.attend(c)
+	if c.hasWork() {
+		return // it is sending faster than it can be run, so let TCP hold it back
+	}
 	if c.in.Len() > 0 || c.phase != open {
 		s.readAhead(c, s.readBuf)
 	} else if n := s.read(c, s.readBuf); n > 0 {

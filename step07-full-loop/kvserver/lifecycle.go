@@ -56,13 +56,9 @@ func (s *server) endInput(c *client) {
 	c.phase = max(c.phase, draining)
 	if c.wait != nil {
 		s.unblock(c)
-		c.discardInput()
+		c.in.Reset()
+		c.backlog = false
 	}
-}
-
-func (c *client) discardInput() {
-	c.in.Reset()
-	c.backlog = false
 }
 
 // hangUp ends a connection whose replies have all been given to the kernel.

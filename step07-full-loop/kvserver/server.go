@@ -40,7 +40,8 @@ type server struct {
 
 	// As one client runs at a time, they can all share these.
 	readBuf, probeBuf []byte
-	parser, txParser  *resp.Parser
+	parser            *resp.BatchParser
+	txParser          *resp.Parser // for EXEC, which runs in the middle of a batch
 	call              Call
 	budget            int         // what is left of the running client's share of the turn
 	ownMessages       resp.Writer // what the running command has published to its own client
@@ -80,7 +81,7 @@ func newServer(listener *sock.Listener, loop *ae.Loop, config Config) (*server, 
 		subscribers: registry{},
 		readBuf:     make([]byte, readSize),
 		probeBuf:    make([]byte, readSize),
-		parser:      resp.NewParser(config.MaxInline, config.MaxBulk),
+		parser:      resp.NewBatchParser(config.MaxInline, config.MaxBulk),
 		txParser:    resp.NewParser(config.MaxInline, config.MaxInput),
 		started:     time.Now(),
 	}

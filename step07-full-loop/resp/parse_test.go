@@ -47,6 +47,22 @@ func feed(pieces ...[]byte) (got outcome) {
 	return got
 }
 
+// feedInBatches is feed for a BatchParser and a whole stream.
+func feedInBatches(buf []byte) (got outcome) {
+	parser := NewBatchParser(testMaxInline, testMaxBulk)
+	for {
+		batch, err := parser.Parse(buf, new(Progress))
+		if got.Err = err; len(batch) == 0 {
+			return got
+		}
+		for _, request := range batch {
+			if buf = buf[request.Size:]; len(request.Args) > 0 {
+				got.Requests = append(got.Requests, toStrings(request.Args))
+			}
+		}
+	}
+}
+
 func toStrings(args [][]byte) (texts []string) {
 	for _, arg := range args {
 		texts = append(texts, string(arg))
@@ -96,14 +112,18 @@ func TestStreamsParseTheSameWhereverTheyAreSplit(t *testing.T) {
 	}
 }
 
-// FuzzParse checks that any stream parses the same whole and a byte at a time,
-// and that what was parsed survives being written and parsed again.
+// FuzzParse checks that any stream parses the same whole, in batches and a byte at
+// a time, and that what was parsed survives being written and parsed again.
 func FuzzParse(f *testing.F) {
 	for stream := range streams {
 		f.Add([]byte(stream))
+		f.Add([]byte(strings.Repeat("a 'b'\n*1\r\n$1\r\nc\r\n", BatchSize-1) + stream))
 	}
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		whole := feed(stream)
+		if diff := cmp.Diff(whole, feedInBatches(stream)); diff != "" {
+			t.Fatalf("(-whole +batched):\n%s", diff)
+		}
 		var pieces [][]byte
 		for i := range stream {
 			pieces = append(pieces, stream[i:i+1])

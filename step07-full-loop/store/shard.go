@@ -33,13 +33,16 @@ type shard struct {
 
 const minSlots = 8
 
+// home returns the slot that hash picks, and next the one after slot i.
+func (sh *shard) home(hash uint32) int { return int(hash) & (len(sh.slots) - 1) }
+func (sh *shard) next(i int) int       { return (i + 1) & (len(sh.slots) - 1) }
+
 // find returns the index of key's slot, or -1.
 func (sh *shard) find(key []byte, hash uint32) int {
 	if sh.used == 0 {
 		return -1
 	}
-	mask := len(sh.slots) - 1
-	for i := int(hash) & mask; sh.slots[i].hash != 0; i = (i + 1) & mask {
+	for i := sh.home(hash); sh.slots[i].hash != 0; i = sh.next(i) {
 		if sh.slots[i].hash == hash && bytes.Equal(sh.slots[i].key(), key) {
 			return i
 		}
@@ -57,10 +60,9 @@ func (sh *shard) insert(s slot) int {
 }
 
 func (sh *shard) place(s slot) int {
-	mask := len(sh.slots) - 1
-	i := int(s.hash) & mask
+	i := sh.home(s.hash)
 	for sh.slots[i].hash != 0 {
-		i = (i + 1) & mask
+		i = sh.next(i)
 	}
 	sh.slots[i] = s
 	return i
@@ -70,9 +72,9 @@ func (sh *shard) place(s slot) int {
 // this slot are moved back to close it.
 func (sh *shard) remove(gap int) {
 	mask := len(sh.slots) - 1
-	for i := (gap + 1) & mask; sh.slots[i].hash != 0; i = (i + 1) & mask {
-		steps := (i - int(sh.slots[i].hash)) & mask
-		if steps >= (i-gap)&mask {
+	for i := sh.next(gap); sh.slots[i].hash != 0; i = sh.next(i) {
+		fromHome, fromGap := (i-sh.home(sh.slots[i].hash))&mask, (i-gap)&mask
+		if fromHome >= fromGap {
 			sh.slots[gap] = sh.slots[i]
 			sh.setExtra(gap, sh.extra(i))
 			gap = i

@@ -30,6 +30,7 @@ type Store struct {
 	deadlineSum float64 // of those keys
 	expired     int64
 	nextToSweep int
+	prefetched  uint32 // never used, but the compiler drops reads that go nowhere
 }
 
 // New returns an empty Store.
@@ -126,9 +127,7 @@ func (s *Store) Flush() {
 // lookup returns key's shard, its index there or -1, and its hash. Every access
 // comes through here, so an expired key is never seen, swept or not.
 func (s *Store) lookup(key []byte) (sh *shard, i int, hash uint32) {
-	sum := maphash.Bytes(s.seed, key)
-	sh = &s.shards[(sum>>32)%shardCount]
-	hash = uint32(sum) | 1<<31 // never zero
+	sh, hash = s.locate(key)
 	i = sh.find(key, hash)
 	if i >= 0 && s.isPast(sh.extra(i).deadline) {
 		s.remove(sh, i)
@@ -136,6 +135,11 @@ func (s *Store) lookup(key []byte) (sh *shard, i int, hash uint32) {
 		i = -1
 	}
 	return sh, i, hash
+}
+
+func (s *Store) locate(key []byte) (sh *shard, hash uint32) {
+	sum := maphash.Bytes(s.seed, key)
+	return &s.shards[(sum>>32)%shardCount], uint32(sum) | 1<<31 // never zero
 }
 
 func (s *Store) insert(sh *shard, hash uint32, key, value []byte) int {

@@ -156,6 +156,20 @@ func TestTheEmptyKeyCanHoldTheEmptyString(t *testing.T) {
 	}
 }
 
+func TestPrefetchTakesAnyKeysAndChangesNothing(t *testing.T) {
+	s := New()
+	keys := [][]byte{nil, []byte("missing")}
+	s.Set(nil, nil, NoDeadline)
+	for i := range prefetchFrom {
+		keys = append(keys, []byte(strconv.Itoa(i)))
+		s.Set(keys[len(keys)-1], nil, 1)
+	}
+	s.SetNow(2)
+	if allocs := testing.AllocsPerRun(1, func() { s.Prefetch(keys) }); allocs > 0 || s.Len() != prefetchFrom+1 {
+		t.Errorf("%v allocations, and %d keys left", allocs, s.Len())
+	}
+}
+
 func TestPatternsMatchAsInRedis(t *testing.T) {
 	names := []string{"", "a", "ab", "abab", "b", "*", "]"}
 	for pattern, want := range map[string]string{
