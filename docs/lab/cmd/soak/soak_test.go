@@ -1,0 +1,32 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"eventloop/docs/lab/internal/labtest"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(serverEnv) != "" {
+		main()
+		return
+	}
+	m.Run()
+}
+
+func TestAShortSoakPasses(t *testing.T) {
+	labtest.NeedLinux(t)
+	if err := soak(t.Context(), plan{length: time.Second, rest: 5 * time.Millisecond, clients: 50}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestMoreClientsThanDescriptorsAreRefused(t *testing.T) {
+	err := soak(t.Context(), plan{length: time.Second, rest: time.Second, clients: 1 << 40})
+	if err == nil || !strings.Contains(err.Error(), "-clients") {
+		t.Errorf("got %v", err)
+	}
+}
