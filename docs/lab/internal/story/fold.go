@@ -8,17 +8,25 @@ import (
 )
 
 // foldEnding keeps one signal and one end, where strace reports each thread's.
+// It keeps no last call of a killed server: strace may give it a made-up result.
 func foldEnding(events []Event) []Event {
+	killed := slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Killed })
 	var folded, end []Event
 	signalled := false
 	for _, e := range events {
 		switch {
 		case e.Kind == Exit || e.Kind == Killed:
 			end = []Event{e}
-		case e.Kind != Signal || !signalled:
+		case e.Kind == Signal:
+			if !signalled {
+				folded, signalled = append(folded, e), true
+			}
+		case !killed || e.Act < scene.Stop:
+			folded = append(folded, e)
+		case e.Slept:
+			e.Unfinished = true
 			folded = append(folded, e)
 		}
-		signalled = signalled || e.Kind == Signal
 	}
 	return append(folded, end...)
 }
@@ -44,9 +52,6 @@ func foldSpin(events []Event) []Event {
 			continue
 		}
 		n := len(folded)
-		if n > 0 && folded[n-1].Kind == Signal {
-			continue // the last gasps, whose number is chance
-		}
 		if n == 0 || folded[n-1].Kind != Spin || folded[n-1].Act != e.Act && !useful[e.Act] {
 			folded = append(folded, Event{Act: e.Act, Kind: Spin})
 		}
@@ -70,6 +75,7 @@ func (s *Sets) include(name string, writing bool) {
 }
 
 // foldIdlers makes one event of a call that an act repeats for each idle client.
+// In the last act that means all of them, as they are closed in no fixed order.
 func foldIdlers(events []Event) []Event {
 	type key struct {
 		act  int
@@ -82,7 +88,7 @@ func foldIdlers(events []Event) []Event {
 		k := key{e.Act, e.Kind, e.Op + e.Errno}
 		i, seen := first[k]
 		switch {
-		case !isIdler(e.fd()):
+		case !isIdler(e.fd()) && (e.Act != scene.Stop || !isClient(e.fd())):
 			folded = append(folded, e)
 		case !seen:
 			first[k] = len(folded)

@@ -90,13 +90,39 @@ func TestSpinIsCountedAndIdleClientsAreFolded(t *testing.T) {
 		"0 Spins: 1,234 calls for nothing.",
 		"1 Takes Alice off the queue.",
 		"1 Takes Bob off the queue.",
-		"1 Takes 3 more off the queue, one call each.",
+		"1 Takes 3 clients off the queue, one call each.",
 		"1 Spins: 1 call for nothing.",
 		"2 Spins: 2 calls for nothing.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("sentences (-want +got):\n%s", diff)
 	}
+}
+
+func TestACallCaughtByTheKillNeverReturns(t *testing.T) {
+	wantFrames(t, recordingOf(listening+`
+		0.5 accept4(3, 0x1, [112], 0) = ? ERESTARTSYS (To be restarted if SA_RESTART is set) <0.6>
+		1.2 accept4(3, {}, [16], 0) = 5 <0.1>
+		1.4 read(5, "", 64) = 0 <7.0>
+		8.1 --- SIGINT {si_signo=SIGINT} ---
+		8.2 --- SIGINT {si_signo=SIGINT} ---
+		8.3 accept4(3, {}, [16], 0) = 288
+		8.5 +++ killed by SIGINT +++
+		8.6 +++ killed by SIGINT +++`),
+		"0 work socket() listener",
+		"0 work listen(listener)",
+		"0 sleep accept(listener)",
+		"1 wake accept(listener) alice",
+		"1 sleep read(alice)",
+		"2 still (in read, on alice)",
+		"3 still (in read, on alice)",
+		"4 still (in read, on alice)",
+		"5 still (in read, on alice)",
+		"6 still (in read, on alice)",
+		"7 still (in read, on alice)",
+		"8 signal SIGINT",
+		"8 end killed by SIGINT",
+	)
 }
 
 func TestTracedBytesCannotControlTheTerminal(t *testing.T) {

@@ -246,7 +246,7 @@ func isPipe(name string) bool { return strings.HasPrefix(name, wakeup) }
 func person(names []string) string {
 	switch {
 	case len(names) != 1:
-		return fmt.Sprint(len(names), " more")
+		return count(len(names), "client")
 	case isPipe(names[0]):
 		return "the pipe"
 	case isIdler(names[0]):
