@@ -77,7 +77,8 @@ func main() {
 		if _, err := measure.Pin(); err != nil {
 			return err
 		}
-		fmt.Printf("Measuring %d echo servers, %d times each.\n", len(servers), p.rounds)
+		fmt.Printf("Measuring %d echo servers beside up to %s idle clients.\n",
+			len(servers), report.Count(p.room-1))
 		if err := p.run(ctx, servers); err != nil {
 			return err
 		}

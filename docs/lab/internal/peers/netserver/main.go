@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log"
 	"net"
+
+	"eventloop/docs/lab/internal/peers/kv"
 )
 
 // bufferSize is what package bufio would choose.
@@ -14,8 +16,12 @@ const bufferSize = 4 << 10
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:0", "listen on `HOST:PORT`")
-	flag.Bool("echo", false, "serve echo, not the Redis protocol")
+	plain := flag.Bool("echo", false, "serve echo, not the Redis protocol")
 	flag.Parse()
+	serve := (&keyServer{db: kv.New()}).serve
+	if *plain {
+		serve = echo
+	}
 	ln, err := net.Listen("tcp", *addr)
 	if err != nil {
 		log.Fatal(err)
@@ -26,7 +32,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		go echo(conn)
+		go serve(conn)
 	}
 }
 

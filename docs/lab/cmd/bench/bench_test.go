@@ -1,0 +1,199 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/labtest"
+	"eventloop/docs/lab/internal/report"
+)
+
+func root(t *testing.T) string {
+	t.Helper()
+	dir, err := course.Root()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func prepared(t *testing.T, o options) *bench {
+	t.Helper()
+	labtest.NeedLinux(t)
+	b, err := prepare(t.Context(), o, io.Discard, root(t), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func TestEveryCaseGetsRightAnswersFromEveryServer(t *testing.T) {
+	labtest.Need(t, "redis-server")
+	labtest.Need(t, loadProgram)
+	// One depth of pipeline stands for the three.
+	all := slices.Concat(mainCases[2:], wideCases)
+	b := prepared(t, options{run: strings.Join(names(all), ","), peers: "redis,gnet,net", rounds: 1, scale: 0.002})
+	for _, c := range b.cases {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			r, err := b.runCase(t.Context(), c)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if len(r.samples) < len(r.rows)*len(r.peers) || len(r.judge(r)) == 0 {
+				t.Errorf("a figure or a verdict is missing:\n%s", r.text())
+			}
+		})
+	}
+}
+
+func TestEveryCommandOfStep07IsTimed(t *testing.T) {
+	b := prepared(t, options{run: "commands", peers: "none", rounds: 1, scale: 1})
+	server, err := b.servers[0].start(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Stop()
+	c, err := dial(server.Addr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	if err := c.pipeline(1, 1, same(askLoosely("get", "COMMAND"))); err != nil {
+		t.Fatal(err)
+	}
+	timed := array("QUIT") // in the churn case
+	for _, command := range commands() {
+		timed += command.call(0).request
+	}
+	// An entry opens with its name and its arity.
+	known := regexp.MustCompile(`\*\d+\r\n\$\d+\r\n(\w+)\r\n:`).FindAllStringSubmatch(string(c.reply), -1)
+	if len(known) < 40 {
+		t.Fatalf("found only %d commands in %.200q", len(known), c.reply)
+	}
+	for _, name := range known {
+		if !strings.Contains(timed, bulk(strings.ToUpper(name[1]))) {
+			t.Errorf("%s has no row in case_commands.go", name[1])
+		}
+	}
+}
+
+func TestWrongReplyIsAnError(t *testing.T) {
+	for reply, c := range map[string]call{
+		bulk(value(2)):  getKey(1),
+		"$-1\r\n":       getKey(1),
+		"$10\r\nv:0":    getKey(1),
+		array("a", "c"): ask(array("a", "b"), "MGET", "x", "y"),
+		"-ERR a:b\r\n":  askLoosely(":", "DBSIZE"),
+	} {
+		client := &client{in: bufio.NewReader(strings.NewReader(reply))}
+		if client.expect(c) == nil {
+			t.Errorf("%q passed as the reply to %q", reply, c.request)
+		}
+	}
+}
+
+func TestServerThatForgetsItsSetsIsCaught(t *testing.T) {
+	ours, theirs := net.Pipe()
+	defer ours.Close()
+	go func() {
+		reply := integer(1000)
+		for buf := make([]byte, 100); ; reply = bulk("old") {
+			if _, err := theirs.Read(buf); err != nil {
+				return
+			}
+			_, _ = io.WriteString(theirs, reply)
+		}
+	}()
+	trial := &trial{client: &client{Conn: ours, in: bufio.NewReader(ours)}}
+	trial.checkOverwritten(1000, 100_000)
+	if trial.err == nil || !strings.Contains(trial.err.Error(), "0 of 1000 keys hold the new value") {
+		t.Errorf("got %v", trial.err)
+	}
+}
+
+func made(c benchCase, row string, samples map[string][]float64) *results {
+	r := &results{benchCase: c, samples: map[cell][]float64{}}
+	for _, p := range append(slices.Clone(knownPeers), peer{name: tenth}) {
+		for _, sample := range samples[p.name] {
+			r.add(row, p.name, sample)
+		}
+		if samples[p.name] != nil && p.name != tenth {
+			r.peers = append(r.peers, p)
+		}
+	}
+	return r
+}
+
+func TestVerdictsFollowTheFigures(t *testing.T) {
+	type rounds = map[string][]float64
+	for want, r := range map[string]*results{
+		"Met: at most 0.5x the better of Redis and Valkey (0.50x).": made(loadCase(64), meanCPU,
+			rounds{ours: {200}, redis: {500}, valkey: {400}}),
+		"MISSED: at most 0.5x the better of Redis and Valkey (0.60x).": made(loadCase(64), meanCPU,
+			rounds{ours: {240}, redis: {500}, valkey: {400}}),
+		"": made(loadCase(64), meanCPU, rounds{ours: {200}, redis: {500}}),
+		"Met: no more CPU than any peer, beyond the noise (1.02x gnet).": made(loadCase(1), meanCPU,
+			rounds{ours: {98, 102, 104}, redis: {200, 200, 200}, "gnet": {97, 100, 105}}),
+		"MISSED: no more CPU than any peer, beyond the noise (1.20x net).": made(loadCase(1), meanCPU,
+			rounds{ours: {118, 120, 122}, "net": {97, 100, 105}}),
+		"MISSED: at most 1.5x Redis's CPU (GET: 2.00x).Met: 10x the size costs at most 20x (at worst 10.0x).": made(
+			listsCase, "GET", rounds{ours: {100}, redis: {50}, tenth: {10}}),
+	} {
+		if diff := cmp.Diff(want, strings.Join(r.judge(r), "")); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestTablesFitATerminal(t *testing.T) {
+	noisy := []float64{8000, 9000, 12_000}
+	for _, r := range []*results{
+		made(loadCase(1), "SET, 100k keys",
+			map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, "gnet": noisy, "net": noisy}),
+		made(blockedCase, atRandom, map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, tenth: noisy}),
+	} {
+		for line := range strings.SplitSeq(r.text(), "\n") {
+			if utf8.RuneCountInString(line) > report.Width {
+				t.Errorf("too wide: %s", line)
+			}
+		}
+	}
+}
+
+func TestBadOptionsAreRefusedBeforeAnythingRuns(t *testing.T) {
+	for want, o := range map[string]options{
+		`no case "p65"`:    {run: "P64, p65", rounds: 1, scale: 1},
+		`no server "keyd"`: {peers: "keyd", rounds: 1, scale: 1},
+		"-rounds":          {scale: 1},
+		"-rows":            {rows: "(", rounds: 1, scale: 1},
+		"-publish needs":   {publish: true, rounds: 1, scale: 1},
+	} {
+		if _, err := prepare(t.Context(), o, io.Discard, "", ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestPageHasASectionForEveryCase(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(root(t), "docs", "benchmarks.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range slices.Concat(mainCases, wideCases) {
+		if !strings.Contains(string(page), "<!-- measured: "+c.name+" -->") {
+			t.Errorf("there is nowhere to publish %s", c.name)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"time"
+
+	"eventloop/docs/lab/internal/measure"
+)
+
+// hear checks that each client in turn receives what it should.
+func (t *trial) hear(crowd *measure.Crowd, want func(i int) string) {
+	for i, conn := range crowd.Clients {
+		if !t.check(conn.SetDeadline(time.Now().Add(patience))) {
+			return
+		}
+		got := make([]byte, len(want(i)))
+		if _, err := io.ReadFull(conn, got); t.check(err) && string(got) != want(i) {
+			t.failf("client %d got %.60q, not %.60q", i, got, want(i))
+		}
+	}
+}
+
+var pubsubCase = largeCase("pubsub", "CPU in ms: 1,000 subscribers", 1000, func(t *trial) {
+	crowd := t.crowd(ask("*3\r\n"+bulk("subscribe")+bulk("news")+integer(1), "SUBSCRIBE", "news"))
+	defer crowd.Close()
+	broadcast := func(row string, messages, depth int) {
+		heard := strings.Join(series(0, messages, func(i int) string { return array("message", "news", value(i)) }), "")
+		t.cost(row, func() {
+			t.pipeline(messages, depth, func(i int) call {
+				return ask(integer(len(crowd.Clients)), "PUBLISH", "news", value(i))
+			})
+			t.hear(crowd, func(int) string { return heard })
+		})
+	}
+	broadcast("25 messages, singly", 25, 1)
+	broadcast("640, pipeline 64", 640, 64)
+})
+
+// atRandom is the one row that may grow faster than its size: a timer with a
+// random deadline has to be searched into the sorted list.
+const atRandom = "block, mixed timeouts"
+
+var blockedCase = largeCase("blocked", "CPU in ms: 10,000 clients in BLPOP", maxCrowd, func(t *trial) {
+	crowd := t.crowd(ping)
+	defer crowd.Close()
+	n, random := len(crowd.Clients), rand.New(rand.NewPCG(1, 1))
+	block := func(seconds func() float64) {
+		for i, conn := range crowd.Clients {
+			_, err := io.WriteString(conn, array("BLPOP", key(i), strconv.FormatFloat(seconds(), 'f', 3, 64)))
+			t.check(err)
+		}
+	}
+	awaitBlocked := func() {
+		want := "blocked_clients:" + strconv.Itoa(n) + "\r\n"
+		for t.err == nil && !strings.Contains(t.once(askLoosely("blocked_clients:", "INFO", "clients")), want) {
+			t.sleep(5 * time.Millisecond)
+		}
+	}
+	serve := func() {
+		t.pipeline(n, 64, func(i int) call { return ask(integer(1), "RPUSH", key(i), value(i)) })
+		t.hear(crowd, func(i int) string { return array(key(i), value(i)) })
+	}
+
+	t.cost("block, equal timeouts", func() { block(func() float64 { return 1000 }); awaitBlocked() })
+	t.cost("wake each by RPUSH", serve)
+	t.cost(atRandom, func() { block(func() float64 { return 1000 + 1000*random.Float64() }); awaitBlocked() })
+	serve()
+	t.cost("block and time out", func() {
+		block(func() float64 { return 0.05 + 0.2*random.Float64() })
+		t.hear(crowd, func(int) string { return nullArray })
+	})
+})
+
+var churnCase = largeCase("churn", "CPU in ms: 3,000 short connections", 0, func(t *trial) {
+	visit := same(ping.then(ask(okay, "QUIT")))
+	t.cost("connect, PING, QUIT", func() {
+		for range t.size(3000) {
+			c, err := dial(t.server.Addr)
+			if !t.check(err) {
+				return
+			}
+			if t.check(c.pipeline(1, 1, visit)) {
+				if _, err := c.in.ReadByte(); !errors.Is(err, io.EOF) {
+					t.failf("the connection was not closed cleanly after QUIT")
+				}
+			}
+			c.Close()
+		}
+	})
+})

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"eventloop/docs/lab/internal/measure"
+	"eventloop/docs/lab/internal/report"
+)
+
+// A source is the row of a case that one panel shows.
+type source struct{ title, benchCase, row string }
+
+var charts = []struct {
+	file, title, unit string
+	sources           []source
+}{
+	{"bench-cpu.svg", "Server CPU per request", "Nanoseconds for SET and GET, from 50 clients (shorter is better)", []source{
+		{"pipeline 64", "p64", meanCPU}, {"pipeline 16", "p16", meanCPU}, {"unpipelined", "p1", meanCPU},
+	}},
+	{"bench-memory.svg", "Memory and timers", "Shorter is better", []source{
+		{"bytes per idle client", "idle", perClient}, {"bytes per key", "keys", perKey},
+		{"20 ms timeout, ms late", "blpop", lateness},
+	}},
+}
+
+// drawCharts draws each chart whose cases were all run.
+func (b *bench) drawCharts(done map[string]*results) error {
+	folder := "docs/_out"
+	if b.publish {
+		folder = "docs/img"
+	}
+	for _, c := range charts {
+		if slices.ContainsFunc(c.sources, func(s source) bool { return done[s.benchCase] == nil }) {
+			continue
+		}
+		band := report.Band{Title: c.unit}
+		for _, s := range c.sources {
+			band.Panels = append(band.Panels, b.panel(s, done[s.benchCase]))
+		}
+		chart := report.Chart{
+			Title: c.title, Bands: []report.Band{band},
+			Caption: "Each panel has its own scale. Redis and Valkey do more for each command than the others.\n" +
+				"make bench, on " + measure.Machine(),
+		}
+		for _, p := range b.servers {
+			chart.Rows = append(chart.Rows, report.Row{Name: p.title + " " + p.version, Outside: p.name != ours})
+		}
+		if err := report.Save(filepath.Join(b.root, folder, c.file), chart.SVG()); err != nil {
+			return err
+		}
+		fmt.Fprintf(b.out, "Chart: %s/%s\n", folder, c.file)
+	}
+	return nil
+}
+
+func (b *bench) panel(s source, r *results) report.Panel {
+	panel := report.Panel{Title: s.title}
+	for _, p := range b.servers {
+		median := r.median(s.row, p.name)
+		bar := report.Bar{Value: median, Label: report.Number(median)}
+		if !r.has(p.name) {
+			bar = report.Bar{Missing: true, Label: "does not apply"}
+		}
+		panel.Bars = append(panel.Bars, bar)
+	}
+	return panel
+}
