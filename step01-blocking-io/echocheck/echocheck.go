@@ -183,9 +183,16 @@ func crowd(c *Client, dial dialer) error {
 	return nil
 }
 
+// neverReads tries again for as long as the server takes more, since one that is
+// merely slow may answer a newcomer before its send buffer is full.
 func neverReads(c *Client, dial dialer) error {
-	c.Stall(Numbered())
-	return newcomer(dial)
+	for range 4 {
+		sent := c.Stall(Numbered())
+		if err := newcomer(dial); err != nil || sent == 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 func flatOut(c *Client, dial dialer) error {

@@ -160,7 +160,7 @@ func TestVerdictsFollowTheFigures(t *testing.T) {
 func TestTablesFitATerminal(t *testing.T) {
 	noisy := []float64{8000, 9000, 12_000}
 	for _, r := range []*results{
-		made(loadCase(1), "SET, 100k keys",
+		made(loadCase(1), meanCPU,
 			map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, "gnet": noisy, "net": noisy}),
 		made(blockedCase, atRandom, map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, tenth: noisy}),
 	} {

@@ -17,7 +17,7 @@ import (
 var (
 	htmlAnchor = regexp.MustCompile(`\s(?:id|name)=["']([^"']+)["']`)
 	lineAnchor = regexp.MustCompile(`^(?:L\d+-)?L(\d+)$`)
-	generated  = regexp.MustCompile(`^(docs/_site|docs/_dist|\.bin)(/|$)`)
+	generated  = regexp.MustCompile(`^(docs/_site|docs/_dist|docs/_out|\.bin)(/|$)`)
 )
 
 func (c *checker) checkLinks(page *manuscript.Page, r *report) {
