@@ -177,7 +177,7 @@ func TestRedisDoesNotWaitForEverForAClientThatWillNotRead(t *testing.T) {
 
 func TestRedisHonoursItsFlags(t *testing.T) {
 	p := steptest.Start(t, "-maxclients", "1", "-hz", "50")
-	ask(t, p.Dial(), "CONFIG GET hz timeout\n", "*4\r\n$7\r\ntimeout\r\n$1\r\n0\r\n$2\r\nhz\r\n$2\r\n50\r\n")
+	ask(t, p.Dial(), "CONFIG GET timeout hz\n", "*4\r\n$7\r\ntimeout\r\n$1\r\n0\r\n$2\r\nhz\r\n$2\r\n50\r\n")
 	ask(t, p.Dial(), "PING\n", "-ERR max number of clients reached\r\n")
 	steptest.Must(t, steptest.Start(t, "-timeout", "20ms").Dial().ExpectEOF())
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"eventloop/step01-blocking-io/steptest"
+	"eventloop/step06-time-events/timeevent"
 	"eventloop/step07-full-loop/ae"
 )
 
@@ -43,6 +44,11 @@ func BenchmarkReset(b *testing.B) {
 		}
 		for i := 0; b.Loop(); i++ {
 			loop.ResetTimeEvent(timers[i%count], timeout)
+		}
+	})
+	b.Run("clock", func(b *testing.B) { // each of the other two reads it once
+		for b.Loop() {
+			timeevent.Now()
 		}
 	})
 	b.Run("time.Timer", func(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ type stats struct {
 type field struct{ name, value string }
 
 func number[T int | int64 | uint16 | uint64](name string, value T) field {
-	return field{name, fmt.Sprint(value)}
+	return field{name, strconv.FormatInt(int64(value), 10)}
 }
 
 type section struct {
@@ -111,13 +112,17 @@ func configGet(call *Call) error {
 		number("proto-max-bulk-len", config.MaxBulk),
 		number("client-query-buffer-limit", config.MaxInput),
 	}
-	settings = slices.DeleteFunc(settings, func(setting field) bool {
-		return !slices.ContainsFunc(call.Args[2:], func(pattern []byte) bool {
-			return store.Match(bytes.ToLower(pattern), []byte(setting.name))
-		})
-	})
-	call.Reply.Map(len(settings))
-	for _, setting := range settings {
+	var matches []field
+	for _, pattern := range call.Args[2:] {
+		pattern = bytes.ToLower(pattern)
+		for _, setting := range settings {
+			if store.Match(pattern, []byte(setting.name)) && !slices.Contains(matches, setting) {
+				matches = append(matches, setting)
+			}
+		}
+	}
+	call.Reply.Map(len(matches))
+	for _, setting := range matches {
 		call.replyStrings(setting.name, setting.value)
 	}
 	return nil

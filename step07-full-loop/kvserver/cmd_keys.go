@@ -8,7 +8,7 @@ func exists(call *Call) error { return countKeys(call, call.Store.Exists) }
 
 func countKeys(call *Call, found func(key []byte) bool) error {
 	var count int64
-	for _, key := range call.Args[1:] {
+	for key := range call.Store.Prefetching(call.Args[1:]) {
 		if found(key) {
 			count++
 		}

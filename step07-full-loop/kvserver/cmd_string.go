@@ -133,7 +133,7 @@ func setEx(format timeFormat) func(*Call) error {
 
 func mget(call *Call) error {
 	call.Reply.Array(len(call.Args) - 1)
-	for _, key := range call.Args[1:] {
+	for key := range call.Store.Prefetching(call.Args[1:]) {
 		value, found, _ := call.Store.Get(key) // a list counts as missing
 		call.replyValue(value, found)
 	}

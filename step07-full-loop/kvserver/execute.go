@@ -38,7 +38,7 @@ func (s *server) run(c *client, input []byte) (used int) {
 				c.backlog = false // the rest has yet to arrive
 				return used
 			}
-			s.prefetch(batch)
+			s.store.Prefetch(resp.LikelyKeys(batch))
 		}
 		request := batch[0]
 		batch, used = batch[1:], used+request.Size
@@ -56,17 +56,6 @@ func (s *server) abandon(c *client, input []byte) (used int) {
 	s.endInput(c)
 	c.backlog = false
 	return len(input)
-}
-
-// prefetch takes every first argument for a key. A wrong guess does no harm.
-func (s *server) prefetch(batch []resp.Request) {
-	keys := make([][]byte, 0, resp.BatchSize)
-	for _, request := range batch {
-		if len(request.Args) > 1 {
-			keys = append(keys, request.Args[1])
-		}
-	}
-	s.store.Prefetch(keys)
 }
 
 // execute runs, queues or refuses one request. It returns errHangUp or nil.

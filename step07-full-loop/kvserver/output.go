@@ -1,6 +1,9 @@
 package kvserver
 
 import (
+	"runtime"
+	"time"
+
 	"golang.org/x/sys/unix"
 
 	"eventloop/step07-full-loop/ae"
@@ -33,6 +36,17 @@ func (s *server) beforeSleep() {
 	s.loop.SetDontWait(len(unfinished) > 0)
 	if s.stopping && len(s.clients) == 0 {
 		s.loop.Stop()
+	}
+	s.yield()
+}
+
+// yield visits Go's scheduler, which a loop on raw system calls never otherwise
+// does. The runtime takes a goroutine that stays away for 10 ms to be hogging its
+// thread, and then wakes a monitor thousands of times a second to interrupt it.
+func (s *server) yield() {
+	if s.uptime-s.yielded > 5*time.Millisecond {
+		s.yielded = s.uptime
+		runtime.Gosched()
 	}
 }
 

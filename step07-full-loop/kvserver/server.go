@@ -49,6 +49,7 @@ type server struct {
 
 	started  time.Time
 	uptime   time.Duration // as of the last readClock
+	yielded  time.Duration // the uptime at the last yield
 	sweeping bool          // an expiry cycle is waiting to carry on
 	stopping bool
 	stats    stats

@@ -55,3 +55,15 @@ func (b *BatchParser) Trim() {
 	}
 	clear(b.requests[:])
 }
+
+// LikelyKeys returns what follows the command's name in each request, which is
+// usually a key. It is small enough to be inlined, and so allocates nothing.
+func LikelyKeys(batch []Request) [][]byte {
+	keys := make([][]byte, 0, BatchSize)
+	for _, request := range batch {
+		if len(request.Args) > 1 {
+			keys = append(keys, request.Args[1])
+		}
+	}
+	return keys
+}

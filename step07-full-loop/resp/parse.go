@@ -2,7 +2,10 @@
 // It knows nothing of sockets: bytes go in and bytes come out.
 package resp
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Redis's limits on one request.
 const (
@@ -57,7 +60,8 @@ func (p *Parser) Parse(buf []byte, at *Progress) (args [][]byte, size int, err e
 	if buf[0] != '*' {
 		return p.parseInline(buf, at)
 	}
-	if at.checked > 0 {
+	resumed := at.checked > 0
+	if resumed {
 		// The buffer may have moved since the last call, so arguments found then
 		// are no use. Find the end first, and collect them all in a second pass.
 		if end, err := p.scanBulks(buf, at.checked, at.left, at); end == 0 {
@@ -71,6 +75,9 @@ func (p *Parser) Parse(buf []byte, at *Progress) (args [][]byte, size int, err e
 	}
 	if pos == 0 {
 		return nil, 0, nil
+	}
+	if resumed { // the count is no longer only the client's word
+		p.args = slices.Grow(p.args[:0], count)
 	}
 	if size, err = p.scanBulks(buf, pos, count, at); size == 0 {
 		return nil, 0, err

@@ -1,5 +1,7 @@
 package store
 
+import "iter"
+
 const (
 	// prefetchFrom is about where the keys stop fitting in a core's own cache.
 	prefetchFrom = 10_000
@@ -41,4 +43,18 @@ func (s *Store) Prefetch(keys [][]byte) {
 		}
 	}
 	s.prefetched = sum
+}
+
+// Prefetching ranges over keys, and prefetches each few before it reaches them.
+func (s *Store) Prefetching(keys [][]byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for i, key := range keys {
+			if i%maxPrefetch == 0 {
+				s.Prefetch(keys[i:])
+			}
+			if !yield(key) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"math/rand/v2"
@@ -167,6 +168,13 @@ func TestPrefetchTakesAnyKeysAndChangesNothing(t *testing.T) {
 	s.SetNow(2)
 	if allocs := testing.AllocsPerRun(1, func() { s.Prefetch(keys) }); allocs > 0 || s.Len() != prefetchFrom+1 {
 		t.Errorf("%v allocations, and %d keys left", allocs, s.Len())
+	}
+}
+
+func TestPrefetchingGivesEveryKeyInOrder(t *testing.T) {
+	keys := bytes.Fields([]byte(strings.Repeat("a b c ", maxPrefetch)))
+	if diff := cmp.Diff(keys, slices.Collect(New().Prefetching(keys))); diff != "" {
+		t.Error(diff)
 	}
 }
 

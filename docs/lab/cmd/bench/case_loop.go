@@ -28,6 +28,7 @@ const (
 	fullTurn   = "a turn with 100,000 timers, ns"
 	ourReset   = "resetting one of 100,000 timers, ns"
 	goReset    = "the same with time.Timer.Reset, ns"
+	clockRead  = "reading the clock, as both do, ns"
 	turnAllocs = "allocations in a turn"
 	getAllocs  = "allocations in a GET"
 	setAllocs  = "allocations in a SET of the same size"
@@ -79,6 +80,7 @@ func goBenchmarks(t *trial) {
 		{fullTurn, "Turn/timers=100000", "ns"},
 		{ourReset, "Reset/ae", "ns"},
 		{goReset, "Reset/time.Timer", "ns"},
+		{clockRead, "Reset/clock", "ns"},
 		{turnAllocs, "Turn/timers=100000", "allocs"},
 	} {
 		pattern := regexp.MustCompile(`(?m)^Benchmark` + want.benchmark + `\b.*\s([\d.]+) ` + want.unit + `/op`)

@@ -11,13 +11,13 @@ import (
 
 // A DB answers requests for one goroutine at a time.
 type DB struct {
-	parser *resp.Parser
+	parser *resp.BatchParser
 	keys   *store.Store
 }
 
 // New returns a DB with no keys.
 func New() *DB {
-	return &DB{resp.NewParser(resp.DefaultMaxInline, resp.DefaultMaxBulk), store.New()}
+	return &DB{resp.NewBatchParser(resp.DefaultMaxInline, resp.DefaultMaxBulk), store.New()}
 }
 
 // Answer replies to every whole request in input, and returns their size.
@@ -25,12 +25,15 @@ func New() *DB {
 func (db *DB) Answer(input []byte, at *resp.Progress, w *resp.Writer) (used int, err error) {
 	db.keys.SetNow(time.Now().UnixMilli())
 	for used < len(input) {
-		args, size, err := db.parser.Parse(input[used:], at)
-		if err != nil || size == 0 {
+		batch, err := db.parser.Parse(input[used:], at)
+		if err != nil || len(batch) == 0 {
 			return used, err
 		}
-		if used += size; len(args) > 0 {
-			db.run(args, w)
+		db.keys.Prefetch(resp.LikelyKeys(batch))
+		for _, request := range batch {
+			if used += request.Size; len(request.Args) > 0 {
+				db.run(request.Args, w)
+			}
 		}
 	}
 	return used, nil
