@@ -83,6 +83,8 @@ func (s Subject) spins() bool   { return s.step.Number == 2 }
 func (s Subject) start(ctx context.Context, dir, log string) (*proc.Server, error) {
 	opts := proc.Options{Args: s.Args, Wrapper: strace.Wrapper(log)}
 	if s.isRedis() {
+		// It listens on loopback alone, but Redis 7.0 would refuse Alice's address there.
+		opts.Args = append(slices.Clone(opts.Args), "--protected-mode", "no")
 		return proc.StartRedis(ctx, redisServer, opts)
 	}
 	program, err := proc.BuildStep(ctx, s.step, dir)
