@@ -13,12 +13,12 @@ import (
 )
 
 // runScript runs a program that takes a port and prints an exchange as JSON.
-func runScript(t *testing.T, program, script string) {
+func runScript(t *testing.T, program, script string, args ...string) {
 	t.Helper()
 	_, port, err := net.SplitHostPort(startServer(t))
 	must(t, err)
 	var got exchange
-	must(t, json.Unmarshal([]byte(output(t, "", program, script, port)), &got))
+	must(t, json.Unmarshal([]byte(output(t, "", program, append([]string{script, port}, args...)...)), &got))
 	got.check(t)
 }
 
@@ -52,8 +52,10 @@ func TestNpmClientsWorkUnchanged(t *testing.T) {
 
 func TestRedisPyWorksUnchanged(t *testing.T) {
 	python := labtest.Need(t, "python3")
-	if exec.Command(python, "-c", "import redis").Run() != nil {
-		lacking(t, "redis-py, where python3 can import it")
+	if exec.Command(python, "-c", "import redis; redis.Redis(protocol=3)").Run() != nil {
+		lacking(t, "redis-py 5 or later, where python3 can import it")
 	}
-	runScript(t, python, "python/exchange.py")
+	for _, protocol := range []string{"2", "3"} { // its default depends on its version
+		runScript(t, python, "python/exchange.py", protocol)
+	}
 }

@@ -118,6 +118,9 @@ func narrow(code string, d manuscript.Directive) (string, error) {
 		switch option {
 		case "from":
 			lines = lines[i:]
+			if depth(lines[0]) > 0 && slices.Index(lines, "}") == len(lines)-1 {
+				lines = lines[:len(lines)-1] // it closes a declaration whose opening is not shown
+			}
 		case "block":
 			lines = lines[i : i+blockLength(lines[i:])]
 		case "to":

@@ -68,6 +68,7 @@ func TestSyncWritesWhatTheDirectiveNames(t *testing.T) {
 		`serve block="if ready"`:               "if ready() {\n\tread()\n} else {\n\twait()\n}\n",
 		`serve block="switch"`:                 "switch state {\ncase open:\n\twrite()\n}\n",
 		`serve block="case open"`:              "case open:\n\twrite()\n",
+		`serve from="done()"`:                  "\tdone()\n}\n",
 		`serve from="wait()" until="switch"`:   "\twait()\n}\n",
 		`from="package" until="import \"flag"`: "",
 	} {

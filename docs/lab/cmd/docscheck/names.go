@@ -29,7 +29,7 @@ var (
 	testFunction = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
 	courseImport = regexp.MustCompile(`"eventloop/([\w/-]+)"`)
 	flagCall     = regexp.MustCompile(
-		`(?:\b(?:flags?|cli)\.\w+|\.(?:Bool|Int|Int64|Float64|String|Duration|Func|\w*Var))\((?:[^,"\n]+, )?"([\w-]+)",`)
+		`(?:\b(?:flags?|cli)\.\w+|\wFlag|\.(?:Bool|Int|Int64|Float64|String|Duration|Func|\w*Var))\((?:[^,"\n]+, )?"([\w-]+)",`)
 )
 
 func collectNames(ctx context.Context, root string, files []string) (*names, error) {

@@ -1,4 +1,4 @@
-"""Talks to the server on the given port with redis-py, and prints what it saw."""
+"""Talks to the server with redis-py, given a port and 2 or 3, and prints what it saw."""
 
 import json
 import sys
@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import redis
 
 
-def exchange(port: int) -> dict[str, object]:
-    client = redis.Redis(host="127.0.0.1", port=port, decode_responses=True)
+def exchange(port: int, protocol: int) -> dict[str, object]:
+    client = redis.Redis(host="127.0.0.1", port=port, protocol=protocol, decode_responses=True)
     client.set("greeting", "hello\r\nthere", ex=60)
     seen: dict[str, object] = {
         "value": client.get("greeting"),
@@ -33,4 +33,4 @@ def exchange(port: int) -> dict[str, object]:
     return seen
 
 
-print(json.dumps(exchange(int(sys.argv[1]))))
+print(json.dumps(exchange(port=int(sys.argv[1]), protocol=int(sys.argv[2]))))
