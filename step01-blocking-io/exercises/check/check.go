@@ -6,11 +6,11 @@ package check
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"runtime/metrics"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -23,12 +23,9 @@ import (
 // Patience is how long a check waits for what should take no time at all.
 const Patience = 3 * time.Second
 
-// Chapter is where a failure sends the reader: the chapter of the step that
-// the test is running in, unless the test changes it.
-var Chapter = func() string {
-	step, _ := filepath.Abs("../..") // without a working directory, no test would have started
-	return "docs/" + strings.TrimPrefix(filepath.Base(step), "step") + ".md"
-}()
+// Reading is the section to which a failure sends the reader. A test sets it
+// before its first fact, and again when the subject changes.
+var Reading string
 
 // That checks one fact, by calling the learner's code from test. It does
 // nothing if an earlier fact has failed, since later ones build on it.
@@ -76,16 +73,36 @@ func NoError(t *testing.T, expected string, err error) {
 func Equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if !cmp.Equal(got, want, cmpopts.EquateEmpty(), cmpopts.EquateErrors()) {
-		Fail(t, what+": "+show(want), "%s", show(got))
+		Fail(t, what+": "+Show(want), "%s", Show(got))
 	}
 }
 
-func show[T any](value T) string {
-	switch any(value).(type) {
-	case string, []string:
-		return fmt.Sprintf("%.80q", any(value))
+// Show formats a value for a failure. Of a long text it gives the start and the length.
+func Show(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return "no error" // errors are the only interfaces that checks compare
+	case string:
+		if len(value) > 80 {
+			return fmt.Sprintf("%.16q... (%d bytes)", value, len(value))
+		}
+		return strconv.Quote(value)
+	case []string:
+		var shown []string
+		for _, text := range value {
+			shown = append(shown, Show(text))
+		}
+		return fmt.Sprint(shown)
 	}
 	return fmt.Sprint(value)
+}
+
+// Because adds the likely cause, if there is one, to what happened.
+func Because(happened error, cause string) error {
+	if happened == nil || cause == "" {
+		return happened
+	}
+	return fmt.Errorf("%w\nthis often means that %s", happened, cause)
 }
 
 // A Log records which callbacks ran, in order.
@@ -101,14 +118,14 @@ func (l *Log) Func(entry string) func() { return func() { l.Note(entry) } }
 func (l *Log) Expect(t *testing.T, what string, want ...string) {
 	t.Helper()
 	if !slices.Equal(*l, want) {
-		Fail(t, what+": "+show(want), "%s", show([]string(*l)))
+		Fail(t, what+": "+Show(want), "%s", Show([]string(*l)))
 	}
 	*l = nil
 }
 
 func report(expected, happened string) string {
 	happened = strings.ReplaceAll(happened, "\n", "\n          ")
-	return fmt.Sprintf("\nexpected: %s\nhappened: %s\nread:     %s", expected, happened, Chapter)
+	return fmt.Sprintf("\nexpected: %s\nhappened: %s\nread:     %s", expected, happened, Reading)
 }
 
 func abort(expected, happened string) {

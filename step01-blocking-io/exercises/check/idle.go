@@ -13,8 +13,8 @@ import (
 	"eventloop/step01-blocking-io/steptest"
 )
 
-// Sleeps fails unless the server stops using the CPU.
-func (s Server) Sleeps(when string) {
+// Sleeps fails, giving the likely cause, unless the server stops using the CPU.
+func (s Server) Sleeps(when, cause string) {
 	s.t.Helper()
 	idle := s.Idle
 	if runtime.GOOS != "linux" {
@@ -22,7 +22,7 @@ func (s Server) Sleeps(when string) {
 		idle = s.usesNoCPU
 	}
 	if !soon(idle) {
-		Fail(s.t, "the server sleeps "+when, "it spun, or kept waking, for %v", Patience)
+		NoError(s.t, "the server sleeps "+when, Because(fmt.Errorf("it spun, or kept waking, for %v", Patience), cause))
 	}
 }
 

@@ -3,7 +3,6 @@
 package lines
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -28,15 +27,13 @@ func expect(t *testing.T, reads, want []string, wantErr error) {
 			break
 		}
 	}
-	what := fmt.Sprintf("the reads %.20q", reads)
-	if len(strings.Join(reads, "")) > maxLine {
-		what += " (shortened)"
-	}
-	check.Equal(t, "the error from "+what, err, wantErr)
-	check.Equal(t, "the lines from "+what, got, want)
+	what := "from the reads " + check.Show(reads)
+	check.Equal(t, what, err, wantErr)
+	check.Equal(t, "the lines "+what, got, want)
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/01-blocking-io.md#the-idea-two-buffers"
 	full := strings.Repeat("x", maxLine)
 	for _, c := range []struct {
 		fact        string

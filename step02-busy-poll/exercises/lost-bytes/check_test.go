@@ -15,6 +15,7 @@ import (
 func TestMain(m *testing.M) { check.Main(m, main) }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/02-busy-poll.md#what-the-thread-used-to-remember"
 	check.Echo(t, check.Mode{NeverIdle: true, Hunt: true})
 	// TCP sizes its own buffers, so only this one is sure to meet the fault.
 	check.That(t, "a narrow connection gets every byte", func(t *testing.T) {

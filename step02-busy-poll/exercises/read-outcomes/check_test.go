@@ -21,6 +21,7 @@ func expect(t *testing.T, e *steptest.End, want outcome, wantData string) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/02-busy-poll.md#the-idea-not-now"
 	check.That(t, "bytes that have arrived are returned, a bufferful at a time", func(t *testing.T) {
 		t.Helper()
 		ours, client := steptest.SocketPair(t)

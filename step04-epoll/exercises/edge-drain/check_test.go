@@ -16,6 +16,7 @@ import (
 func TestMain(m *testing.M) { check.Main(m, main) }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/04-epoll.md#level-and-edge"
 	check.That(t, "three bufferfuls that arrive together all come back", func(t *testing.T) {
 		t.Helper()
 		burst(t, 3)
@@ -24,11 +25,23 @@ func TestAnswer(t *testing.T) {
 		t.Helper()
 		burst(t, 3*maxSteps+1)
 	})
-	check.Echo(t, check.Mode{})
+	check.That(t, "one call goes on until EAGAIN, or until the share is spent", func(t *testing.T) {
+		t.Helper()
+		for _, n := range []int{3, maxSteps + 1} {
+			check.Equal(t, fmt.Sprintf("steps that move bytes in the first call, with %d bufferfuls waiting", n),
+				burst(t, n)[0], min(n, maxSteps))
+		}
+	})
+	check.Echo(t, check.Mode{
+		Silent:  "drain does not step the client",
+		Stalled: "drain does not call rewatch when interest(c) has changed",
+		Wasted:  "drain steps other clients than c",
+	})
 }
 
 // burst queues n steps' worth of input, and drains whenever epoll says to.
-func burst(t *testing.T, n int) {
+// It returns how many steps each call took.
+func burst(t *testing.T, n int) (calls []int) {
 	t.Helper()
 	// A packet socket gives one send to each read, so bytes count steps.
 	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET, 0)
@@ -54,5 +67,7 @@ func burst(t *testing.T, n int) {
 		if echoed += steps; steps > maxSteps {
 			check.Fail(t, fmt.Sprintf("at most %d steps in one call of drain", maxSteps), "it took %d", steps)
 		}
+		calls = append(calls, steps)
 	}
+	return calls
 }

@@ -10,4 +10,7 @@ import (
 
 func TestMain(m *testing.M) { check.Main(m, main) }
 
-func TestAnswer(t *testing.T) { check.Echo(t, check.Mode{Hunt: true}) }
+func TestAnswer(t *testing.T) {
+	check.Reading = "docs/04-epoll.md#keeping-the-kernel-up-to-date"
+	check.Echo(t, check.Mode{Hunt: true})
+}

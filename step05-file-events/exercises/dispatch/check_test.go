@@ -46,7 +46,9 @@ func (r *rig) watch(t *testing.T, fd int, mask poller.Mask, name string) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/05-file-events.md#back-ends"
 	checkStore(t)
+	check.Reading = "docs/05-file-events.md#dispatch"
 	checkDispatch(t)
 }
 

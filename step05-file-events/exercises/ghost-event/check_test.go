@@ -43,6 +43,7 @@ func proxy(t *testing.T, ran *check.Log, replace func() *steptest.End) *loop {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/05-file-events.md#dispatch"
 	check.That(t, "a connection closed by another's callback is not served", func(t *testing.T) {
 		t.Helper()
 		var ran check.Log

@@ -35,6 +35,7 @@ func serves(t *testing.T, first, last int) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/05-file-events.md#the-map"
 	check.That(t, "an accepted socket is read and written", func(t *testing.T) {
 		t.Helper()
 		serves(t, 5, 5)

@@ -36,6 +36,7 @@ func wait(t *testing.T, after time.Duration) (turns int, late time.Duration) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/06-time-events.md#the-last-millisecond"
 	delays := []time.Duration{10500 * time.Microsecond, 10100 * time.Microsecond, 10 * time.Millisecond, 1, 0}
 	check.That(t, "a timer is never early, and under a millisecond late", func(t *testing.T) {
 		t.Helper()

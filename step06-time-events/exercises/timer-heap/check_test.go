@@ -11,6 +11,19 @@ import (
 )
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/06-time-events.md#optional-would-a-heap-be-better-than-the-list"
+	// First, since a stale index shows itself only later, as a panic inside package heap.
+	check.That(t, "a swap moves two timers, and each knows its new place", func(t *testing.T) {
+		t.Helper()
+		a, b := &Timer{index: 0}, &Timer{index: 1}
+		q := queue{a, b}
+		q.Swap(0, 1)
+		if q[0] != b || q[1] != a {
+			check.Fail(t, "Swap(0, 1) turns the queue [a b] into [b a]", "it did not")
+		}
+		check.Equal(t, "the index fields of a and b after Swap(0, 1), by which Reset and Remove find them",
+			[]int{a.index, b.index}, []int{1, 0})
+	})
 	timercheck.Run(t, func() timercheck.Timers[*Timer] { return &Heap{} })
 	check.That(t, "a reset moves a timer, later or sooner", func(t *testing.T) {
 		t.Helper()

@@ -63,6 +63,7 @@ func (p person) isDropped(why string) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/07-full-loop.md#optional-using-ae-in-your-own-program"
 	that := func(fact string, test func(s check.Server, ann, bob, cy person)) {
 		check.Serving(t, fact, func(t *testing.T, s check.Server) {
 			t.Helper()
@@ -105,8 +106,9 @@ func TestAnswer(t *testing.T) {
 	})
 	that("a quiet room sleeps", func(s check.Server, ann, bob, cy person) {
 		backlog := ann.lectures(bob, maxOwed)
-		s.Sleeps("while Bob has caught up and Cy is not reading")
+		const cause = "a client's ae.Writable event is still there when it is owed nothing"
+		s.Sleeps("while Bob has caught up and Cy is not reading", cause)
 		cy.hears("the whole backlog", backlog)
-		s.Sleeps("once everyone has caught up")
+		s.Sleeps("once everyone has caught up", cause)
 	})
 }

@@ -2,18 +2,38 @@
 
 package main
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
 
 // read is called when c is readable.
 func (r *room) read(c *client) {
-	// TODO: read once, and send any lines that are now whole to everyone else.
-	r.drop(c)
+	lines := r.wholeLines(c)
+	if len(lines) == 0 {
+		return
+	}
+	// TODO: send the lines to everyone else in r.clients.
 }
 
 // send gets data to c, now or later. It must not wait, or keep hold of data.
 func (r *room) send(c *client, data []byte) {
-	// TODO: this loses whatever does not fit in the send buffer.
-	if _, err := unix.Write(c.fd, data); err != nil {
+	c.owed = append(c.owed, data...)
+	// TODO: drop c if it is owed too much.
+	// TODO: what does not fit now is stranded. Have the loop call flush when there is room.
+	r.flush(c)
+}
+
+// flush writes as much of c.owed as fits.
+func (r *room) flush(c *client) {
+	n, err := unix.Write(c.fd, c.owed)
+	if errors.Is(err, unix.EAGAIN) {
+		return
+	} else if err != nil {
 		r.drop(c)
+		return
 	}
+	c.owed = c.owed[n:]
+	// TODO: once nothing is owed, the loop must stop calling.
 }

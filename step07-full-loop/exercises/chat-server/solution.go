@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 
 	"golang.org/x/sys/unix"
@@ -13,25 +12,14 @@ import (
 
 // read is called when c is readable.
 func (r *room) read(c *client) {
-	n, err := unix.Read(c.fd, r.buf[:])
-	if errors.Is(err, unix.EAGAIN) {
-		return
-	} else if err != nil || n == 0 {
-		r.drop(c)
+	lines := r.wholeLines(c)
+	if len(lines) == 0 {
 		return
 	}
-	c.partial = append(c.partial, r.buf[:n]...)
-	if last := bytes.LastIndexByte(r.buf[:n], '\n'); last >= 0 {
-		whole := len(c.partial) - n + last + 1
-		for _, other := range r.clients {
-			if other != c {
-				r.send(other, c.partial[:whole])
-			}
+	for _, other := range r.clients {
+		if other != c {
+			r.send(other, lines)
 		}
-		c.partial = c.partial[whole:]
-	}
-	if len(c.partial) > maxLine {
-		r.drop(c)
 	}
 }
 
@@ -43,6 +31,7 @@ func (r *room) send(c *client, data []byte) {
 	}
 }
 
+// flush writes as much of c.owed as fits.
 func (r *room) flush(c *client) {
 	n, err := unix.Write(c.fd, c.owed)
 	if errors.Is(err, unix.EAGAIN) {

@@ -15,7 +15,7 @@ import (
 func TestMain(m *testing.M) { check.Main(m, main) }
 
 func TestAnswer(t *testing.T) {
-	check.Chapter = "docs/08-redis-server.md"
+	check.Reading = "docs/08-redis-server.md#in"
 	for _, c := range []struct {
 		fact   string
 		script []string // "request => reply"

@@ -64,6 +64,7 @@ func (r *rig) expect(wantRan int, want ...string) {
 }
 
 func TestAnswer(t *testing.T) {
+	check.Reading = "docs/07-full-loop.md#the-idea-a-turn-with-a-shape"
 	that := func(fact string, test func(r *rig)) {
 		check.That(t, fact, func(t *testing.T) {
 			t.Helper()

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -19,7 +18,7 @@ type loop struct {
 	files    *fileevent.Table
 	timers   *timeevent.List
 	pipe     [2]int
-	stopping atomic.Bool
+	stopping stopFlag
 
 	mu     sync.Mutex
 	posted []func()
