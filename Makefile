@@ -1,14 +1,36 @@
 # Works with GNU Make 3.81, which is what macOS ships.
 
 STEPS := $(notdir $(wildcard step0[1-7]-*))
+RUN_STEPS := step01 step02 step03 step04 step05 step06 step07
+TARGETS := help run $(RUN_STEPS) connect diff doctor exercise exercises hint solution reset \
+	demo trace compare check bench book slides dist test lint fuzz soak docs-check docs-sync traces
+.PHONY: $(TARGETS)
 
 # Options count only on the command line: WSL2, for one, sets NAME in the
-# environment. They reach the shell quoted, so they stay text.
-given = $(if $(findstring command line,$(origin $1)),$(strip $(value $1)))
+# environment. There they may be in any case, so no variable of ours may be
+# called name, step or args. They reach the shell quoted, so they stay text.
+OPTIONS := STEP NAME LEVEL WATCH ADDR ARGS
+unexport $(OPTIONS)
 quote = '$(subst ','\'',$1)'
+typed := $(strip $(foreach each,$(.VARIABLES),$(if $(findstring command line,$(origin $(each))),$(call quote,$(each)))))
+spelt = $(if $(typed),$(shell printf '%s\n' $(typed) | grep -ix $(addprefix -e ,$1)))
+given = $(strip $(foreach each,$(firstword $(call spelt,$1)),$(value $(each))))
 option = $(if $(call given,$1),-$2 $(call quote,$(call given,$1)))
-args = $(call given,ARGS)
-unexport STEP NAME LEVEL WATCH ADDR ARGS
+flags = $(call given,ARGS)
+unexport $(OPTIONS) $(call spelt,$(OPTIONS))
+
+# In "make demo 3", make would run demo and only then object to the 3. A step
+# that follows another target is a stray word too, as in "make run step03".
+goal := $(firstword $(filter $(TARGETS),$(MAKECMDGOALS)))
+stray := $(firstword $(filter-out $(goal) $(filter-out $(RUN_STEPS),$(TARGETS)),$(MAKECMDGOALS)))
+ifneq ($(and $(goal),$(stray)),)
+meant := $(firstword \
+	$(if $(filter check,$(goal))$(and $(filter connect,$(goal)),$(findstring :,$(stray))),ADDR) \
+	$(if $(filter connect diff demo trace test exercises,$(goal)),STEP) \
+	$(if $(filter run exercise,$(goal)),$(if $(filter step% 0% 1 2 3 4 5 6 7 8 9,$(stray)),STEP,NAME)) \
+	$(if $(filter hint solution reset,$(goal)),NAME))
+$(error stray word "$(stray)"; try: make $(if $(meant),$(goal) $(meant)=$(stray),help))
+endif
 
 # STEP may be 3, 03, step03 or step03-select, in any case.
 ifneq ($(call given,STEP),)
@@ -24,20 +46,17 @@ needs_step = $(if $(number),,$(error say which step, as in: make $@ STEP=04))
 
 # Step N listens on port PORTBASE+N.
 PORTBASE ?= 7100
-address = 127.0.0.1:$$(($(PORTBASE) + $1))
+port_base = $(or $(call given,PORTBASE),$(PORTBASE))
+address = 127.0.0.1:$$(($(port_base) + $1))
 
 # Build, then exec, so that Ctrl-C and exit codes are the program's own.
-serve = go build -o .bin/step0$1 ./$(call folder,$1) && exec .bin/step0$1 -addr $(call address,$1) $(args)
+serve = go build -o .bin/step0$1 ./$(call folder,$1) && exec .bin/step0$1 -addr $(call address,$1) $(flags)
 lab = go -C docs/lab build -o ../../.bin/$1 ./cmd/$1 && exec .bin/$1
 exercise = $(call lab,exercise) $1 $(call option,STEP,step) $(call option,NAME,name)
 
 # The race detector needs a C compiler, and Go enables cgo when it finds one.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 EXERCISES = $(addprefix ./,$(wildcard step0*/exercises/*/))
-RUN_STEPS := step01 step02 step03 step04 step05 step06 step07
-
-.PHONY: help run $(RUN_STEPS) connect diff doctor exercise exercises hint solution reset \
-	demo trace compare check bench book slides dist test lint fuzz soak docs-check docs-sync traces
 
 help:
 	@awk -F ' *## *' '/^##@/ { print "\n" substr($$0, 5) } \
@@ -47,7 +66,7 @@ help:
 ##@ Run the steps
 ## run ## step 07, the Redis-protocol server; STEP=03 runs another
 run:
-	@$(if $(call given,NAME),$(call exercise,run) -- $(args),$(call serve,$(or $(number),7)))
+	@$(if $(call given,NAME),$(call exercise,run) -portbase $(call quote,$(port_base)) -- $(flags),$(call serve,$(or $(number),7)))
 
 ## step01 ... step07 ## one step, on port 7101 ... 7107
 $(RUN_STEPS):
@@ -73,19 +92,19 @@ doctor:
 ##@ Watch them work
 ## demo STEP=03 ## run into a step's wall
 demo:
-	@$(needs_step)$(call lab,demo) -step $(number) $(args)
+	@$(needs_step)$(call lab,demo) -step $(number) $(flags)
 
 ## trace STEP=03 ## a step's system calls, as a story and a replay; also STEP=redis
 trace:
-	@$(call lab,trace) $(call option,STEP,step) $(args)
+	@$(call lab,trace) $(call option,STEP,step) $(flags)
 
 ## compare ## all seven steps side by side
 compare:
-	@$(call lab,compare) $(args)
+	@$(call lab,compare) $(flags)
 
 ## bench ## step 07 against Redis, Valkey, gnet and net
 bench:
-	@$(call lab,bench) $(args)
+	@$(call lab,bench) $(flags)
 
 ##@ Write your own
 ## exercise ## check the first unfinished one; takes STEP=, NAME=, WATCH=1
@@ -110,29 +129,29 @@ reset:
 
 ## check ADDR=host:port ## test an echo server written in any language
 check:
-	@$(call lab,check) $(call option,ADDR,addr) $(args)
+	@$(call lab,check) $(call option,ADDR,addr) $(flags)
 
 ##@ Read and teach
 ## book ## the offline book, in docs/_site
 book:
-	@$(call lab,book) $(args)
+	@$(call lab,book) $(flags)
 
 ## slides ## the workshop's slides
 slides:
-	@$(call lab,slides) $(args)
+	@$(call lab,slides) $(flags)
 
 ## dist ## one archive for a room with no network, in docs/_dist
 dist:
-	@$(call lab,dist) $(args)
+	@$(call lab,dist) $(flags)
 
 ##@ Work on the course
 ## test ## every test; STEP=03 tests one step
 test:
 ifneq ($(number),)
-	go test $(RACE) $(args) ./$(call folder,$(number))/...
+	go test $(RACE) $(flags) ./$(call folder,$(number))/...
 else
-	go test $(RACE) $(args) ./...
-	go -C docs/lab test $(args) ./...
+	go test $(RACE) $(flags) ./...
+	go -C docs/lab test $(flags) ./...
 	@$(call lab,docscheck)
 endif
 
@@ -144,20 +163,20 @@ lint:
 
 ## fuzz ## fuzz the protocol parser for 30 seconds
 fuzz:
-	go test ./step07-full-loop/resp -run '^$$' -fuzz FuzzParse -fuzztime 30s $(args)
+	go test ./step07-full-loop/resp -run '^$$' -fuzz FuzzParse -fuzztime 30s $(flags)
 
 ## soak ## ten minutes of 5,000 unruly clients on step 07
 soak:
-	@$(call lab,soak) $(args)
+	@$(call lab,soak) $(flags)
 
 ## docs-check ## check listings, links and transcripts against the code
 docs-check:
-	@$(call lab,docscheck) $(args)
+	@$(call lab,docscheck) $(flags)
 
 ## docs-sync ## rewrite the listings from the code
 docs-sync:
-	@$(call lab,docscheck) -sync $(args)
+	@$(call lab,docscheck) -sync $(flags)
 
 ## traces ## remake the recordings in docs/traces
 traces:
-	@$(call lab,trace) -record $(args)
+	@$(call lab,trace) -record $(flags)

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,6 +42,14 @@ func (e exercise) path(file string) string { return filepath.Join(e.root, e.dir(
 func (e exercise) read(file string) (string, error) {
 	text, err := os.ReadFile(e.path(file))
 	return string(text), err
+}
+
+// missing says what to do if the learner's file has gone, and is otherwise nil.
+func (e exercise) missing() error {
+	if _, err := os.Stat(e.path(answerFile)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s/%s is missing; restore the starter with: make reset NAME=%s", e.dir(), answerFile, e.name)
+	}
+	return nil
 }
 
 // row matches the name, step, kind and minutes in the manual's table.

@@ -35,6 +35,10 @@ func (t tool) list(ctx context.Context, list []exercise) error {
 			state = strings.Join(slices.Compact(r.output), " ")
 		case fails:
 			mark = " "
+		case broken:
+			if r.missing() != nil {
+				state = answerFile + " is missing"
+			}
 		}
 		if next == "" && !r.finished() {
 			next = " Next: make exercise NAME=" + r.name
@@ -85,6 +89,10 @@ func (t tool) unfinished(r *result, withTask bool) error {
 		t.printf("\n%s (step %s, about %s minutes)\n%s\n",
 			term.Bold(strings.TrimPrefix(title, "# ")), r.step.ID(), r.minutes, body)
 	}
+	if err := r.missing(); err != nil {
+		t.printf("%s %v\n", marks[broken], err) // the compiler's complaints would only mislead
+		return nil
+	}
 	t.details(r)
 	verdict := "does not pass yet"
 	if r.status == broken {
@@ -103,7 +111,7 @@ func (t tool) details(r *result) {
 	for _, f := range r.facts {
 		t.printf("  %s %s\n", marks[f.status], f.name)
 	}
-	output := slices.Compact(r.output)
+	output := slices.Compact(r.withoutHarness())
 	// The heading is logged even when all that followed it was noise.
 	if n := len(output); n > 0 && output[n-1] == "the server printed:" {
 		output = output[:n-1]

@@ -126,7 +126,7 @@ func TestCheckShowsTheFirstUnfinishedTask(t *testing.T) {
 	f := newFixture(t)
 	f.answer(f.lines)
 	f.expect(false, words("check"), "split-lines passes", "echo-loop: accept, read, write",
-		"✗ a line comes back", "expected: ", "happened: ", "read:     docs/01-blocking-io.md")
+		"✗ a line comes back", "expected: ", "happened: ", "read:     docs/01-blocking-io.md#serving")
 }
 
 func TestABrokenAnswerSpoilsNoOtherExercise(t *testing.T) {
@@ -150,6 +150,53 @@ func TestARunawayAnswerIsExplained(t *testing.T) {
 			f.answer(f.lines, "var lines []string", "var lines []string; "+c.code)
 			f.expect(false, words("check -name split-lines"), "✗ a whole line is returned", c.want)
 		})
+	}
+}
+
+func TestAMissingAnswerIsSaidToBeMissing(t *testing.T) {
+	f := newFixture(t)
+	steptest.Must(t, os.Remove(f.echo.path(answerFile)))
+	for _, command := range []string{"check", "run"} {
+		got := f.expect(false, words(command+" -name echo-loop"), "exercise.go is missing", "make reset NAME=echo-loop")
+		if strings.Contains(got, "must begin") || strings.Contains(got, "undefined") {
+			t.Errorf("%s blamed something else:\n%s", command, got)
+		}
+	}
+	f.expect(true, words("list -name echo-loop"), "exercise.go is missing")
+}
+
+func TestTheLikelyCauseFitsTheSymptom(t *testing.T) {
+	const wrongBytes = "exactly the n bytes"
+	for name, c := range map[string]struct{ code, want, not string }{
+		"wrong bytes": {"rest := buf", wrongBytes, "never reaches write"},
+		"silence":     {"rest := buf[:0]", "never reaches write", wrongBytes},
+		"panic":       {"rest := buf[n:][:len(buf)]", "echo-loop/exercise.go:", wrongBytes},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.answer(f.echo, "rest := buf[:n]", c.code)
+			got := f.expect(false, words("check -name echo-loop"), c.want)
+			for _, unwanted := range []string{c.not, "expected: a line comes back", "steptest", "check_test.go"} {
+				if strings.Contains(got, unwanted) {
+					t.Errorf("it said %q:\n%s", unwanted, got)
+				}
+			}
+		})
+	}
+}
+
+func TestLongValuesAreShownByTheirLength(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.lines, "var lines []string", "var lines []string; if len(data) == maxLine { return nil, errTooLong }")
+	f.expect(false, words("check -name split-lines"), `xxx"... (`, " bytes)]: no error")
+}
+
+func TestAServerRunsOnItsStepsPort(t *testing.T) {
+	f := newFixture(t)
+	command, err := tool{f.root, f}.build(t.Context(), f.echo, 8100, words("-addr :0"))
+	steptest.Must(t, err)
+	if diff := cmp.Diff(words("-addr 127.0.0.1:8101 -addr :0"), command[1:]); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -121,6 +121,21 @@ func (r *result) keep(line string) {
 	}
 }
 
+// frame is the line of a stack trace that gives a file.
+var frame = regexp.MustCompile(`^\s*\t(.+\.go):\d+( \+0x[0-9a-f]+.*)?$`)
+
+// withoutHarness returns the output up to the exercise's last frame in a stack
+// trace. The frames below that are of the checks, which started the program.
+func (r *result) withoutHarness() []string {
+	for i, line := range slices.Backward(r.output) {
+		m := frame.FindStringSubmatch(line)
+		if m != nil && strings.HasSuffix(path.Dir(m[1]), r.dir()) && !strings.HasSuffix(m[1], "_test.go") {
+			return r.output[:i+1]
+		}
+	}
+	return r.output
+}
+
 func (r *result) record(e event, build []string) {
 	outcome, ended := outcomes[e.Action]
 	_, name, isFact := strings.Cut(e.Test, "/")

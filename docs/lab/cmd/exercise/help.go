@@ -124,13 +124,25 @@ func (e exercise) save(answer string) (string, error) {
 
 // serve becomes the learner's program, so that Ctrl-C and the exit code are
 // that program's own.
-func (t tool) serve(ctx context.Context, e exercise, args []string) error {
-	if _, err := os.Stat(e.path("main.go")); err != nil {
-		return fmt.Errorf("%s is not a program; check it with: make exercise NAME=%[1]s", e.name)
-	}
-	program, err := proc.Build(ctx, e.path("."), filepath.Join(t.root, ".bin", "exercises"))
+func (t tool) serve(ctx context.Context, e exercise, portBase int, args []string) error {
+	command, err := t.build(ctx, e, portBase, args)
 	if err != nil {
 		return err
 	}
-	return syscall.Exec(program, append([]string{program}, args...), os.Environ())
+	return syscall.Exec(command[0], command, os.Environ())
+}
+
+// build returns the command line that runs the learner's program. An -addr
+// among args wins, as it comes later. The programs that serve nobody read no flags.
+func (t tool) build(ctx context.Context, e exercise, portBase int, args []string) ([]string, error) {
+	if _, err := os.Stat(e.path("main.go")); err != nil {
+		return nil, fmt.Errorf("%s is not a program; check it with: make exercise NAME=%[1]s", e.name)
+	} else if err := e.missing(); err != nil {
+		return nil, err
+	}
+	program, err := proc.Build(ctx, e.path("."), filepath.Join(t.root, ".bin", "exercises"))
+	if err != nil {
+		return nil, err
+	}
+	return append([]string{program, "-addr", fmt.Sprint("127.0.0.1:", portBase+e.step.Number)}, args...), nil
 }

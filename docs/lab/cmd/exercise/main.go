@@ -17,7 +17,7 @@ import (
 )
 
 const usage = "usage: exercise check|list|hint|solution|reset|run|verify " +
-	"[-step S] [-name N] [-level L] [-watch 1] [-- program flags]"
+	"[-step S] [-name N] [-level L] [-watch 1] [-portbase P] [-- program flags]"
 
 // A tool works on the course at root, and talks to out.
 type tool struct {
@@ -46,6 +46,7 @@ func (t tool) run(ctx context.Context, args []string) error {
 	name := flags.String("name", "", "")
 	level := flags.String("level", "1", "")
 	watch := flags.String("watch", "0", "")
+	portBase := flags.Int("portbase", 7100, "")
 	if err := flags.Parse(args[1:]); err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
 	}
@@ -71,7 +72,7 @@ func (t tool) run(ctx context.Context, args []string) error {
 		"hint":     func(e exercise) error { return t.hint(e, *level) },
 		"solution": t.solution,
 		"reset":    t.reset,
-		"run":      func(e exercise) error { return t.serve(ctx, e, flags.Args()) },
+		"run":      func(e exercise) error { return t.serve(ctx, e, *portBase, flags.Args()) },
 	}[command]
 	if !known {
 		return errors.New(usage)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -58,6 +59,8 @@ func (e exercise) verifyFiles() error {
 	return fmt.Errorf("%s: %s differs from %s", e.dir(), answerFile, starterFile)
 }
 
+var explanation = regexp.MustCompile(`(?s)expected: .*\nread: +docs/\S+\.md#\S`)
+
 // expect runs the checks. A failure counts only if it explains itself.
 func (t tool) expect(ctx context.Context, list []exercise, want status, what func(exercise) string, flags ...string) error {
 	var problems []error
@@ -66,7 +69,7 @@ func (t tool) expect(ctx context.Context, list []exercise, want status, what fun
 			return err
 		}
 		output := strings.Join(r.output, "\n")
-		explained := strings.Contains(output, "expected: ")
+		explained := explanation.MatchString(output)
 		switch {
 		case r.status == skipped:
 			t.printf("%s: %s\n", r.name, output)
@@ -75,7 +78,7 @@ func (t tool) expect(ctx context.Context, list []exercise, want status, what fun
 		case r.status == want && explained && len(r.facts) > 0:
 			t.printf("%s: %s fails %q\n", r.name, what(r.exercise), r.facts[len(r.facts)-1].name)
 		default:
-			goal := map[status]string{passes: "pass", fails: "fail on an assertion"}[want]
+			goal := map[status]string{passes: "pass", fails: "fail on an assertion, with a section to read"}[want]
 			problems = append(problems, fmt.Errorf("%s: %s should %s, but its status is %q\n%s",
 				r.name, what(r.exercise), goal, r.status, output))
 		}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/yuin/goldmark/ast"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/step01-blocking-io/steptest"
+)
+
+func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {
+	root, err := course.Root()
+	steptest.Must(t, err)
+	all, err := load(root)
+	steptest.Must(t, err)
+	reading := regexp.MustCompile(`check\.Reading = "([^"#]*)#?([^"]*)"`)
+	repo := os.DirFS(root)
+	for _, e := range all {
+		checks, err := fs.ReadFile(repo, e.dir()+"/check_test.go")
+		steptest.Must(t, err)
+		sections := reading.FindAllStringSubmatch(string(checks), -1)
+		if len(sections) == 0 {
+			t.Errorf("%s does not set check.Reading", e.name)
+		}
+		for _, section := range sections {
+			file, anchor := section[1], section[2]
+			page, err := manuscript.Read(repo, file)
+			steptest.Must(t, err)
+			named := func(h *ast.Heading) bool { return manuscript.Anchor(h) == anchor }
+			if !slices.ContainsFunc(manuscript.Nodes[*ast.Heading](page.Tree), named) {
+				t.Errorf("%s: %s has no heading with the anchor %q", e.name, file, anchor)
+			}
+		}
+	}
+}
