@@ -36,6 +36,8 @@ func main() {
 	idle := cli.Timeout("timeout", 0, "close a client that is silent for `DURATION`")
 	// Before the first line is printed, so that no Ctrl-C after it is missed.
 	interrupted, _ := signal.NotifyContext(context.Background(), unix.SIGINT, unix.SIGTERM)
+	// A second Ctrl-C kills us, in case a callback is stuck and the first is never seen.
+	context.AfterFunc(interrupted, func() { signal.Reset(unix.SIGINT) })
 	ln := cli.Start(7)
 
 	loop, err := ae.New(*backend)

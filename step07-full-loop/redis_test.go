@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
 	"testing"
 	"time"
@@ -172,6 +174,18 @@ func TestRedisDoesNotWaitForEverForAClientThatWillNotRead(t *testing.T) {
 	p.Signal(unix.SIGTERM)
 	if code := p.Wait(); code != 0 {
 		t.Errorf("exit code %d, want 0", code)
+	}
+}
+
+func TestASecondCtrlCEndsTheServerAtOnce(t *testing.T) {
+	// A child inherits a signal that is ignored, as this one is in a background job.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGINT)
+	defer signal.Reset(unix.SIGINT)
+	p := steptest.Start(t)
+	stall(t, p)
+	steptest.Eventually(t, "the server to end", func() bool { return unix.Kill(p.PID(), unix.SIGINT) != nil })
+	if code := p.Wait(); code != -1 {
+		t.Errorf("exit code %d, want death by the signal", code)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -41,10 +42,13 @@ func (p *Process) Reads() int {
 	return calls
 }
 
-// WaitIdle waits until the process is asleep and stays so.
+// WaitIdle waits until the process is asleep and stays so. It alone does not
+// skip, since what a test checks afterwards is worth checking anywhere.
 func (p *Process) WaitIdle() {
 	p.t.Helper()
-	Eventually(p.t, "the server to go to sleep, but it is spinning", p.Idle)
+	if runtime.GOOS == "linux" {
+		Eventually(p.t, "the server to go to sleep, but it is spinning", p.Idle)
+	}
 }
 
 // Idle reports whether no thread wants a CPU, ten looks running, and few

@@ -52,8 +52,11 @@ func New() *List {
 	return l
 }
 
-// Add starts a timer.
+// Add starts a timer. It panics if event has no Fire.
 func (l *List) Add(now time.Duration, event Event) *Timer {
+	if event.Fire == nil {
+		panic("a time event needs a Fire function")
+	}
 	l.lastID++
 	t := &Timer{id: l.lastID, event: event}
 	l.schedule(t, now, event.After)
@@ -112,7 +115,7 @@ func (l *List) Process(now time.Duration) (fired int) {
 		}
 		t.unlink()
 		if t.event.Every > 0 {
-			l.schedule(t, now, t.event.Every) // from now, so no burst follows a stall
+			l.schedule(t, now, t.event.Every) // from now: missed firings are not made up
 		}
 		l.fire(t)
 		fired++

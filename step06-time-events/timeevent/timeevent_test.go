@@ -103,3 +103,12 @@ func TestAHugeDelaySaturates(t *testing.T) {
 	f.Reset(f.add("never", 1, 0), time.Hour, math.MaxInt64)
 	f.at(1000 * time.Hour)
 }
+
+func TestATimerWithNothingToFireIsRefusedWhereItIsAdded(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("Add did not panic")
+		}
+	}()
+	New().Add(0, Event{After: time.Second})
+}

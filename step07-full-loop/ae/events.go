@@ -63,7 +63,8 @@ func (l *Loop) Resize(size int) error {
 func (l *Loop) registered() int { return l.files.Len() - 1 }
 
 // AddTimeEvent starts a timer. Timers never fire early, and fire in deadline
-// order, ties in the order added. On a closed loop the timer ends at once.
+// order, ties in the order added or reset. On a closed loop the timer ends at
+// once. It panics if event has no Fire.
 func (l *Loop) AddTimeEvent(event TimeEvent) *Timer {
 	t := l.timers.Add(timeevent.Now(), event)
 	if l.closed {

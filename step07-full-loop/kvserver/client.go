@@ -86,5 +86,7 @@ const pauseOutput = 128 << 10
 
 // canRun reports whether c's next request may run.
 func (c *client) canRun() bool {
-	return c.wait == nil && c.out.Len() < min(pauseOutput, c.out.Limit/2) && !c.out.Overflowed()
+	// Others fill a subscriber's output, so a pause would only stop it from leaving.
+	paused := c.out.Len() >= min(pauseOutput, c.out.Limit/2) && len(c.channels) == 0
+	return !paused && c.wait == nil && !c.out.Overflowed()
 }

@@ -1,6 +1,10 @@
 package kvserver
 
-import "eventloop/step07-full-loop/resp"
+import (
+	"time"
+
+	"eventloop/step07-full-loop/resp"
+)
 
 func del(call *Call) error { return countKeys(call, call.Store.Delete) }
 
@@ -25,8 +29,9 @@ func typeOf(call *Call) error {
 // keys looks at every key while everyone waits, as Redis's does. Charging for
 // that at least keeps a pipeline of them from running in one turn.
 func keys(call *Call) error {
-	call.server.budget -= call.Store.Len()
+	start := time.Now()
 	matches := call.Store.Keys(call.Args[1])
+	call.server.budget -= int(turnShare * time.Since(start).Seconds() * 1000) // a share is a millisecond
 	call.Reply.Array(len(matches))
 	for _, key := range matches {
 		call.Reply.Bulk(key)

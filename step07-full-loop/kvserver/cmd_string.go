@@ -132,10 +132,16 @@ func setEx(format timeFormat) func(*Call) error {
 }
 
 func mget(call *Call) error {
-	call.Reply.Array(len(call.Args) - 1)
+	values, size := make([][]byte, 0, len(call.Args)-1), 0
 	for key := range call.Store.Prefetching(call.Args[1:]) {
-		value, found, _ := call.Store.Get(key) // a list counts as missing
-		call.replyValue(value, found)
+		value, _, _ := call.Store.Get(key) // a list counts as missing
+		values, size = append(values, value), size+len(value)
+	}
+	// Naming one large value many times can ask for any amount, so check it first.
+	call.Reply.Reserve(size)
+	call.Reply.Array(len(values))
+	for _, value := range values {
+		call.replyValue(value, value != nil)
 	}
 	return nil
 }

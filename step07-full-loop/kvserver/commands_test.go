@@ -130,7 +130,11 @@ func TestConfigAddsCommands(t *testing.T) {
 }
 
 func TestABadConfigIsRefused(t *testing.T) {
-	for _, config := range []Config{{Hz: 501}, {MaxOutput: -1}, {Commands: []Command{{Name: "x", Arity: 1}}}} {
+	for _, config := range []Config{
+		{Hz: 501}, {MaxOutput: -1},
+		{Commands: []Command{{Name: "x", Arity: 1}}},
+		{Commands: []Command{{Name: "get|x", Arity: 2, Run: get}}},
+	} {
 		if Serve(t.Context(), nil, nil, config) == nil {
 			t.Errorf("%+v was accepted", config)
 		}
@@ -168,7 +172,7 @@ func TestAnExpiredKeyIsGoneBeforeServerCronRuns(t *testing.T) {
 
 func TestMassExpiryIsSpreadOverTurns(t *testing.T) {
 	const count = 200_000
-	f := start(t, Config{Hz: MaxHz})
+	f := start(t, Config{Hz: 1})
 	f.await("the keys to be set", func(s *server) bool {
 		for i := range count {
 			s.store.Set(fmt.Append(nil, i), nil, 1)
@@ -176,6 +180,8 @@ func TestMassExpiryIsSpreadOverTurns(t *testing.T) {
 		s.serverCron()
 		if left := s.store.Len(); left == 0 {
 			t.Error("one serverCron removed them all")
+		} else if !s.sweeping {
+			t.Error("the rest are left for the next serverCron")
 		}
 		return true
 	})

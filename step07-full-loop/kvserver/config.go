@@ -3,6 +3,7 @@ package kvserver
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"eventloop/step07-full-loop/resp"
@@ -54,6 +55,8 @@ func (c Config) check() error {
 	for _, command := range c.Commands {
 		if command.Name == "" || command.Arity == 0 || command.Run == nil {
 			return fmt.Errorf("command %q needs a Name, an Arity and a Run function", command.Name)
+		} else if strings.Contains(command.Name, "|") {
+			return fmt.Errorf("command %q has a |, which is only for built-in subcommands", command.Name)
 		}
 	}
 	return nil

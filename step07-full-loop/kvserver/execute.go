@@ -11,7 +11,7 @@ import (
 
 // A client runs until it has spent its share of the turn, a millisecond or so.
 // Reading the clock for each request would be too slow, so work is counted in
-// rough units: a byte of a request, or a key or a subscriber visited.
+// rough units: a byte of a request, or a subscriber visited.
 const (
 	turnShare   = 128 << 10
 	requestCost = 16 // on top of its bytes
@@ -26,22 +26,17 @@ var errHangUp = errors.New("hang up")
 // bytes it has finished with.
 func (s *server) run(c *client, input []byte) (used int) {
 	s.call.client, s.call.Reply = c, &c.out
-	s.budget = turnShare
-	var batch []resp.Request
+	s.budget, s.parsed = turnShare, nil
 	for used < len(input) && s.budget > 0 && c.canRun() {
-		if len(batch) == 0 {
-			var err error
-			if batch, err = s.parser.Parse(input[used:], &c.progress); err != nil {
-				c.out.Error(replyFor(err))
-				return s.abandon(c, input)
-			} else if len(batch) == 0 {
-				c.backlog = false // the rest has yet to arrive
-				return used
-			}
-			s.store.Prefetch(resp.LikelyKeys(batch))
+		request, err := s.nextRequest(c, input[used:])
+		if err != nil {
+			c.out.Error(replyFor(err))
+			return s.abandon(c, input)
+		} else if request.Size == 0 {
+			c.backlog = false // the rest has yet to arrive
+			return used
 		}
-		request := batch[0]
-		batch, used = batch[1:], used+request.Size
+		used += request.Size
 		s.budget -= requestCost + request.Size
 		if len(request.Args) > 0 && s.execute(c, request.Args) != nil {
 			return s.abandon(c, input)
@@ -49,6 +44,19 @@ func (s *server) run(c *client, input []byte) (used int) {
 	}
 	c.backlog = used < len(input)
 	return used
+}
+
+// nextRequest returns the first request in input, or one of size zero if it is
+// unfinished. It parses a few at a time, so that their keys can be prefetched.
+func (s *server) nextRequest(c *client, input []byte) (request resp.Request, err error) {
+	if len(s.parsed) == 0 {
+		if s.parsed, err = s.parser.Parse(input, &c.progress); len(s.parsed) == 0 {
+			return request, err
+		}
+		s.store.Prefetch(resp.LikelyKeys(s.parsed))
+	}
+	request, s.parsed = s.parsed[0], s.parsed[1:]
+	return request, nil
 }
 
 // abandon ends a run by skipping the rest of the input.

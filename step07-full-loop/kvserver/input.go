@@ -50,6 +50,10 @@ func (s *server) readAhead(c *client, scratch []byte) bool {
 			c.in.Extend(n)
 		}
 	} else if n = s.read(c, scratch); n > 0 {
+		if c.in.Len()+n > s.config.MaxInput { // now, before a larger block is filled
+			s.drop(c, "input", s.config.MaxInput)
+			return false
+		}
 		c.in.Append(scratch[:n])
 	}
 	if n > 0 {

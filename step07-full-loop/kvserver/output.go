@@ -1,9 +1,6 @@
 package kvserver
 
 import (
-	"runtime"
-	"time"
-
 	"golang.org/x/sys/unix"
 
 	"eventloop/step07-full-loop/ae"
@@ -20,6 +17,7 @@ func (s *server) beforeSleep() {
 			c.in.Consume(s.run(c, c.in.Bytes()))
 		}
 	}
+	s.readClock()
 	unfinished := s.pending[:0]
 	for _, c := range s.pending {
 		s.flush(c)
@@ -38,16 +36,6 @@ func (s *server) beforeSleep() {
 		s.loop.Stop()
 	}
 	s.yield()
-}
-
-// yield visits Go's scheduler, which a loop on raw system calls never otherwise
-// does. The runtime takes a goroutine that stays away for 10 ms to be hogging its
-// thread, and then wakes a monitor thousands of times a second to interrupt it.
-func (s *server) yield() {
-	if s.uptime-s.yielded > 5*time.Millisecond {
-		s.yielded = s.uptime
-		runtime.Gosched()
-	}
 }
 
 func (c *client) hasWork() bool { return c.phase != closed && c.backlog && c.canRun() }

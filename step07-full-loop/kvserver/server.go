@@ -10,6 +10,7 @@ package kvserver
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -41,7 +42,8 @@ type server struct {
 	// As one client runs at a time, they can all share these.
 	readBuf, probeBuf []byte
 	parser            *resp.BatchParser
-	txParser          *resp.Parser // for EXEC, which runs in the middle of a batch
+	parsed            []resp.Request // of the running client's requests, those parsed but not yet run
+	txParser          *resp.Parser   // for EXEC, which runs in the middle of a batch
 	call              Call
 	budget            int         // what is left of the running client's share of the turn
 	ownMessages       resp.Writer // what the running command has published to its own client
@@ -83,7 +85,7 @@ func newServer(listener *sock.Listener, loop *ae.Loop, config Config) (*server, 
 		readBuf:     make([]byte, readSize),
 		probeBuf:    make([]byte, readSize),
 		parser:      resp.NewBatchParser(config.MaxInline, config.MaxBulk),
-		txParser:    resp.NewParser(config.MaxInline, config.MaxInput),
+		txParser:    resp.NewParser(config.MaxInline, max(config.MaxBulk, config.MaxInline)),
 		started:     time.Now(),
 	}
 	s.call = Call{Store: s.store, server: s}
@@ -134,4 +136,14 @@ func (s *server) readClock() {
 	now := time.Now()
 	s.uptime = now.Sub(s.started)
 	s.store.SetNow(now.UnixMilli())
+}
+
+// yield visits Go's scheduler, which a loop on raw system calls never otherwise
+// does. The runtime takes a goroutine that stays away for 10 ms to be hogging its
+// thread, and then wakes a monitor thousands of times a second to interrupt it.
+func (s *server) yield() {
+	if s.uptime-s.yielded > 5*time.Millisecond {
+		s.yielded = s.uptime
+		runtime.Gosched()
+	}
 }

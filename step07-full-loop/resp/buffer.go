@@ -5,7 +5,10 @@ import (
 	"sync"
 )
 
-const smallestBlock = 256
+const (
+	smallestBlock = 256
+	sparse        = 256 // a block that is this many times its contents is swapped for a smaller
+)
 
 // blocks[n] holds spare blocks of 1<<n bytes. Keeping the sizes apart stops a
 // client with three bytes to store from sitting on a block of 100 MiB.
@@ -35,7 +38,7 @@ func (b *Buffer) Append(data []byte) {
 // Spare returns at least n bytes of room at the back. Fill some and call Extend.
 func (b *Buffer) Spare(n int) []byte {
 	if cap(b.data)-len(b.data) < n {
-		b.grow(n)
+		b.move(n)
 	}
 	return b.data[len(b.data):cap(b.data)]
 }
@@ -48,6 +51,8 @@ func (b *Buffer) Consume(n int) {
 	b.data = b.data[n:]
 	if len(b.data) == 0 {
 		b.Reset()
+	} else if len(b.data) < len(*b.block)/sparse {
+		b.move(0)
 	}
 }
 
@@ -59,7 +64,8 @@ func (b *Buffer) Reset() {
 	*b = Buffer{}
 }
 
-func (b *Buffer) grow(n int) {
+// move puts the bytes in a block that suits them, with room for n more.
+func (b *Buffer) move(n int) {
 	// Room in proportion to what is copied keeps the total copying linear.
 	class := sizeClass(max(len(b.data)+max(n, len(b.data)/2), smallestBlock))
 	block, ok := blocks[class].Get().(*[]byte)

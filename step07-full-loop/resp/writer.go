@@ -93,14 +93,14 @@ func (w *Writer) Push(n int) {
 
 // Take moves the replies in other to the back of w.
 func (w *Writer) Take(other *Writer) {
-	if w.reserve(other.Len()) {
+	if w.Reserve(other.Len()) {
 		w.data = append(w.data, other.data...)
 	}
 	other.Reset()
 }
 
-// reserve makes room for n bytes, unless that would pass the limit.
-func (w *Writer) reserve(n int) bool {
+// Reserve makes room for n more bytes. If that would pass the limit, it overflows.
+func (w *Writer) Reserve(n int) bool {
 	if w.overflowed || w.Limit > 0 && len(w.data)+n > w.Limit {
 		w.overflowed = true
 		return false
@@ -110,7 +110,7 @@ func (w *Writer) reserve(n int) bool {
 }
 
 func (w *Writer) literal(frame string) {
-	if w.reserve(len(frame)) {
+	if w.Reserve(len(frame)) {
 		w.data = append(w.data, frame...)
 	}
 }
@@ -126,7 +126,7 @@ func (w *Writer) either(first bool, a, b string) {
 // line writes text that has no length in front. The text may quote a client, and
 // a line break in it would forge a second reply, so breaks become spaces.
 func (w *Writer) line(kind byte, text string) {
-	if !w.reserve(1 + len(text) + 2) {
+	if !w.Reserve(1 + len(text) + 2) {
 		return
 	}
 	out := append(w.data, kind)
@@ -140,13 +140,13 @@ func (w *Writer) line(kind byte, text string) {
 }
 
 func (w *Writer) header(kind byte, n int64) {
-	if w.reserve(maxHeader) {
+	if w.Reserve(maxHeader) {
 		w.data = appendHeader(w.data, kind, n)
 	}
 }
 
 func writeBulk[T string | []byte](w *Writer, kind byte, value T) {
-	if w.reserve(maxHeader + len(value) + 2) {
+	if w.Reserve(maxHeader + len(value) + 2) {
 		out := appendHeader(w.data, kind, int64(len(value)))
 		w.data = append(append(out, value...), '\r', '\n')
 	}

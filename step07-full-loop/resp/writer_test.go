@@ -62,3 +62,12 @@ func TestABufferIsAQueueThatHoldsNoMemoryWhenEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestALeftoverDoesNotKeepALargeBlock(t *testing.T) {
+	var b Buffer
+	b.Append(append(make([]byte, 1<<20), "*2"...))
+	b.Consume(1 << 20)
+	if got := string(b.Bytes()); got != "*2" || len(*b.block) != smallestBlock {
+		t.Errorf("it holds %q in a block of %d bytes", got, len(*b.block))
+	}
+}

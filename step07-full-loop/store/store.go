@@ -36,7 +36,7 @@ type Store struct {
 // New returns an empty Store.
 func New() *Store { return &Store{seed: maphash.MakeSeed()} }
 
-// Get returns the string at key, and whether there is one.
+// Get returns the string at key, and whether there is one. An empty one is not nil.
 func (s *Store) Get(key []byte) (value []byte, found bool, err error) {
 	sh, i, _ := s.lookup(key)
 	if i < 0 {

@@ -152,7 +152,7 @@ func TestSweepWorksInSmallStepsAndGivesMemoryBack(t *testing.T) {
 func TestTheEmptyKeyCanHoldTheEmptyString(t *testing.T) {
 	s := New()
 	s.Set(nil, nil, NoDeadline)
-	if _, found, _ := s.Get([]byte{}); !found {
+	if value, found, _ := s.Get([]byte{}); !found || value == nil {
 		t.Error("it is missing")
 	}
 }

@@ -1,0 +1,126 @@
+package kvserver
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestALaggingSubscriberCanStillUnsubscribe(t *testing.T) {
+	f := start(t, Config{})
+	subscriber := f.dial()
+	subscriber.ask("SUBSCRIBE a\n", "*3\r\n$9\r\nsubscribe\r\n$1\r\na\r\n:1\r\n")
+	f.dial().ask(array("PUBLISH", "a", large()), ":1\r\n")
+	f.awaitSession("a lag", func(s *session) bool { return s.stalled && s.out.Len() >= pauseOutput })
+	subscriber.send("UNSUBSCRIBE\n")
+	f.await("the channel to be empty", func(s *server) bool { return len(s.subscribers) == 0 })
+}
+
+func TestReadsAndWritesEachPutOffTheIdleTimeout(t *testing.T) {
+	f := start(t, Config{Hz: 1})
+	c := f.dial()
+	for _, exchange := range []struct {
+		request, reply string
+		takes          time.Duration
+	}{
+		{"BLPOP none 0.05\n", "*-1\r\n", 50 * time.Millisecond}, // a write, long after the read
+		{"\n", "", 0}, // a read with no write
+	} {
+		earliest := time.Since(f.server.started) + exchange.takes
+		c.ask(exchange.request, exchange.reply)
+		f.await(fmt.Sprintf("%q to count as activity", exchange.request), func(s *server) bool {
+			for _, c := range s.clients {
+				return c.lastActive >= earliest
+			}
+			return false
+		})
+	}
+}
+
+func TestATransactionLargerThanTheInputLimitDoesNoHarm(t *testing.T) {
+	f := start(t, Config{MaxInput: 1000})
+	f.dial().ask("MULTI\n"+array("SET", "k", large()[:2000])+"EXEC\n", "+OK\r\n+QUEUED\r\n*1\r\n+OK\r\n")
+}
+
+func TestAnMGETPastTheDefaultLimitCopiesNothing(t *testing.T) {
+	c := start(t, Config{}).withLargeValue()
+	spent := allocatedBy(func() {
+		c.send("MGET" + strings.Repeat(" large", 200) + "\n")
+		c.rest()
+	})
+	if spent > 1<<20 {
+		t.Errorf("asking for 1,600 MiB cost %d bytes", spent)
+	}
+}
+
+func TestInputIsNotMovedToALargerBlockJustToBeDropped(t *testing.T) {
+	const limit = 4 << 20
+	f := start(t, Config{MaxInput: limit})
+	c := f.dial()
+	c.send("BLPOP none 0\n")
+	f.awaitBlocked(1)
+	c.send(strings.Repeat("\n", limit))
+	f.awaitSession("a full buffer", func(s *session) bool { return s.in.Len() == limit })
+	runtime.GC() // twice, which empties the pool of other tests' blocks
+	runtime.GC()
+	if spent := allocatedBy(func() { c.send("\n"); f.awaitClients(0) }); spent > limit {
+		t.Errorf("one byte too many cost %d bytes", spent)
+	}
+}
+
+func TestRoomForALargeValueKeepsInStepWithWhatHasArrived(t *testing.T) {
+	f := start(t, Config{})
+	request := "*2\r\n$4\r\nECHO\r\n$524288000\r\n" + large()[:4*readSize]
+	c := f.dial()
+	spent := allocatedBy(func() {
+		c.send(request)
+		f.awaitSession("it to be read", func(s *session) bool { return s.in.Len() == len(request) })
+	})
+	if spent > 4*maxTrust*len(request) {
+		t.Errorf("%d bytes of a large value cost %d", len(request), spent)
+	}
+}
+
+func TestCostlyCommandsUseUpTheShareOfATurn(t *testing.T) {
+	const pipeline = 1000 // few enough to fit in one share by their bytes alone
+	for _, request := range []string{"KEYS *x\n", "INFO\n", "PUBLISH a b\n"} {
+		f := start(t, Config{})
+		f.await(request, func(s *server) bool {
+			s.store.Set([]byte(large()[:1<<20]), nil, 0)
+			for range 1000 {
+				s.subscribers.join(&client{session: &session{isPending: true}}, "a", places{})
+			}
+			c := &client{session: &session{isPending: true}}
+			c.out.Limit = s.config.MaxOutput
+			if s.run(c, []byte(strings.Repeat(request, pipeline))); s.budget > 0 {
+				t.Errorf("%q ran %d times, and there is still some of its share left", request, s.stats.commands)
+			}
+			return true
+		})
+	}
+}
+
+func TestRefusedClientsHoldABoundedNumberOfDescriptors(t *testing.T) {
+	f := start(t, Config{MaxClients: 1})
+	f.dial().ask("PING\n", "+PONG\r\n")
+	f.await("a crowd to be lingering", func(s *server) bool {
+		s.lingering = maxLingering
+		for i := range maxLingering {
+			s.clients[-1-i] = &client{fd: -1 - i}
+		}
+		return true
+	})
+	f.dial().expectLast(string(refusal))
+	f.await("a look", func(s *server) bool {
+		if s.lingering != maxLingering {
+			t.Errorf("%d clients linger", s.lingering)
+		}
+		for i := range maxLingering {
+			delete(s.clients, -1-i)
+		}
+		s.lingering = 0
+		return true
+	})
+}
