@@ -56,6 +56,8 @@ exercise = $(call lab,exercise) $1 $(call option,STEP,step) $(call option,NAME,n
 
 # The race detector needs a C compiler, and Go enables cgo when it finds one.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+# Plain go test does not say what it skipped, or why.
+go_test = .bin/gotestsum --format-hide-empty-pkg --
 EXERCISES = $(addprefix ./,$(wildcard step0*/exercises/*/))
 
 help:
@@ -150,8 +152,9 @@ test:
 ifneq ($(number),)
 	go test $(RACE) $(flags) ./$(call folder,$(number))/...
 else
-	go test $(RACE) $(flags) ./...
-	go -C docs/lab test $(flags) ./...
+	@go -C docs/lab build -o ../../.bin/gotestsum gotest.tools/gotestsum
+	@$(go_test) $(RACE) $(flags) ./...
+	@cd docs/lab && ../../$(go_test) $(flags) ./...
 	@$(call lab,docscheck)
 endif
 
