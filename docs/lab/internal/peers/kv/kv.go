@@ -29,7 +29,9 @@ func (db *DB) Answer(input []byte, at *resp.Progress, w *resp.Writer) (used int,
 		if err != nil || len(batch) == 0 {
 			return used, err
 		}
-		db.keys.Prefetch(resp.LikelyKeys(batch))
+		if len(batch) > 1 {
+			db.prefetch(batch)
+		}
 		for _, request := range batch {
 			if used += request.Size; len(request.Args) > 0 {
 				db.run(request.Args, w)
@@ -38,6 +40,12 @@ func (db *DB) Answer(input []byte, at *resp.Progress, w *resp.Writer) (used int,
 	}
 	return used, nil
 }
+
+// prefetch keeps its large frame to itself. In Answer, that would make every
+// idle goroutine of the net server grow its stack.
+//
+//go:noinline
+func (db *DB) prefetch(batch []resp.Request) { db.keys.Prefetch(resp.LikelyKeys(batch)) }
 
 func (db *DB) run(args [][]byte, w *resp.Writer) {
 	switch {
