@@ -151,7 +151,8 @@ func (b *bench) runAll(ctx context.Context) error {
 		fmt.Fprint(b.out, "\n", r.text())
 		if b.publish {
 			page := filepath.Join(b.root, "docs", "benchmarks.md")
-			if err := report.Publish(page, c.name, r.markdown()+"\n"+b.conditions()); err != nil {
+			err := errors.Join(report.Publish(page, c.name, r.markdown()), report.Publish(page, "conditions", b.conditions()))
+			if err != nil {
 				return err
 			}
 		}
