@@ -18,7 +18,7 @@ var moves = []move{{arrive: 8}, {read: 4}, {arrive: 1}, {read: 5}}
 // levelAndEdge uses a socket of its own, because step 04 is too careful ever
 // to leave one half read.
 func (d *demo) levelAndEdge() error {
-	d.say("First, level against edge. After each move on a socket we call epoll_wait.")
+	d.say("One more thing: level against edge. After each move on a socket we call epoll_wait.")
 	level, err := readiness(unix.EPOLLIN)
 	if err != nil {
 		return err

@@ -19,10 +19,11 @@ import (
 
 // A wall is one step's experiment.
 type wall struct {
-	title    string
+	title    string // comes before the question, so it must not answer it
 	question string
 	choices  []string
 	run      func(*demo, context.Context) (finding, error)
+	aside    func(*demo) error // optional; a second experiment, shown last
 }
 
 // A finding is what one run's measurements come to.
@@ -91,6 +92,11 @@ func (d *demo) show(ctx context.Context, step course.Step) error {
 		d.say("You predicted: %s.\nWhat happened: %s.", w.choices[guess], w.choices[found.choice])
 	}
 	d.say("%s", found.conclusion)
+	if w.aside != nil {
+		if err := w.aside(d); err != nil {
+			return err
+		}
+	}
 	if step.Number < len(course.Steps) {
 		d.say("Next: %s", course.Steps[step.Number].Chapter)
 	}

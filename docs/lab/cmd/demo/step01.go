@@ -13,7 +13,7 @@ import (
 )
 
 var blocking = wall{
-	title:    "one client at a time, or a thread for each",
+	title:    "two clients",
 	question: "Client A connects and goes quiet. Client B connects and sends a line. What happens to B?",
 	choices: []string{
 		"B is answered at once",

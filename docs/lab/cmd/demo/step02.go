@@ -9,7 +9,7 @@ import (
 )
 
 var busyPoll = wall{
-	title:    "an idle server burns a core",
+	title:    "ten silent clients",
 	question: "Ten clients connect and send nothing more. How much CPU does the server use?",
 	choices:  []string{"next to none", "a few per cent of a core", "all that it can get of one core"},
 	run:      (*demo).busyPoll,

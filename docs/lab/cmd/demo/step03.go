@@ -11,7 +11,7 @@ import (
 )
 
 var selecting = wall{
-	title:    "every call pays for every connection",
+	title:    "one busy client in a crowd",
 	question: "One client is busy. A crowd of others connect and send nothing. What does each of its echoes cost the server now?",
 	choices:  []string{"about the same, as the others are idle", "more, the larger the crowd"},
 	run:      (*demo).selecting,

@@ -8,11 +8,12 @@ import (
 )
 
 var tangle = wall{
-	title: "the loop knows only one kind of descriptor",
+	title: "a second kind of descriptor",
 	question: "We want to type commands at the server, so we add its standard input to the epoll set. " +
 		"The loop stays as it is. What happens when we type?",
 	choices: []string{"the line is echoed, like a client's", "the line is ignored", "the server crashes"},
 	run:     (*demo).tangle,
+	aside:   (*demo).levelAndEdge,
 }
 
 const console = `
@@ -25,10 +26,7 @@ func console(fd int) {
 }`
 
 func (d *demo) tangle(ctx context.Context) (finding, error) {
-	if err := d.levelAndEdge(); err != nil {
-		return unclear, err
-	}
-	d.say("Now the wall. In a copy of each server we add one line before the loop, " +
+	d.say("In a copy of each server we add one line before the loop, " +
 		"to watch standard input too. Then we type \"status\".")
 	tangled, err := d.typeAt(ctx, 4, "s.control(unix.EPOLL_CTL_ADD, 0, unix.EPOLLIN)")
 	if err != nil {

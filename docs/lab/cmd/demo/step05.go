@@ -13,7 +13,7 @@ import (
 )
 
 var silence = wall{
-	title:    "nothing happens unless a descriptor does",
+	title:    "a silent client",
 	question: "A client sends one line, then falls silent without closing. What does the server do about it?",
 	choices:  []string{"it closes the connection after a while", "it keeps checking on it", "nothing: it sleeps"},
 	run:      (*demo).silence,

@@ -12,7 +12,7 @@ import (
 )
 
 var stopping = wall{
-	title: "the loop cannot be woken, or stopped cleanly",
+	title: "a stop flag",
 	question: "To stop the loop cleanly, we have it check a flag at every turn. " +
 		"Another goroutine sets the flag while the server is idle. When does the loop stop?",
 	choices: []string{"at once", "when its next timer happens to wake it", "never"},

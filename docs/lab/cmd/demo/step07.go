@@ -16,7 +16,7 @@ import (
 )
 
 var slowCallback = wall{
-	title:    "one slow callback stalls everyone",
+	title:    "a slow callback",
 	question: "Five clients are chatting when a timer's callback takes 300 ms. How many of them are held up?",
 	choices:  []string{"none", "one", "all five"},
 	run:      (*demo).slowCallback,
