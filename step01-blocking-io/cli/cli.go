@@ -31,8 +31,8 @@ func Start(step int) *sock.Listener {
 
 	ln, err := sock.Listen(addr)
 	if errors.Is(err, unix.EADDRINUSE) {
-		log.Fatalf("%v; stop the program that has the port, or pick a free one with -addr :0 "+
-			"(through make: ARGS='-addr :0')", err)
+		log.Fatalf("%v; stop the program that has the port, or pick another with -addr "+
+			"(through make: export PORTBASE=7200, in each terminal)", err)
 	} else if err != nil {
 		log.Fatalf("%v; choose another address with -addr", err)
 	}

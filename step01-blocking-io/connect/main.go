@@ -33,7 +33,7 @@ func connect(text string, in io.Reader, out io.Writer) error {
 	}
 	conn, err := net.DialTCP("tcp", nil, net.TCPAddrFromAddrPort(addr))
 	if errors.Is(err, syscall.ECONNREFUSED) {
-		return fmt.Errorf("nothing is listening on %s; start the server in another terminal first", addr)
+		return fmt.Errorf("nothing is listening on %s; start the server first", addr)
 	} else if err != nil {
 		return err
 	}

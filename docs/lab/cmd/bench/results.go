@@ -84,11 +84,8 @@ func (r *results) table() report.Table {
 func (r *results) remarks() []string { return slices.Concat(r.notes, r.judge(r)) }
 
 func (r *results) text() string {
-	text := term.Bold(r.name+": "+r.title) + "\n" + r.table().Text("")
-	for _, remark := range r.remarks() {
-		text += report.Wrap("", remark) + "\n"
-	}
-	return text
+	remarks := report.Wrap("", strings.Join(r.remarks(), "\n"))
+	return term.Bold(r.name+": "+r.title) + "\n" + r.table().Text("") + remarks + "\n"
 }
 
 func (r *results) markdown() string {

@@ -99,6 +99,8 @@ func (d *demo) show(ctx context.Context, step course.Step) error {
 	}
 	if step.Number < len(course.Steps) {
 		d.say("Next: %s", course.Steps[step.Number].Chapter)
+	} else {
+		d.say("Next: docs/08-redis-server.md")
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func (d *demo) blocking(ctx context.Context) (finding, error) {
 	if err != nil {
 		return unclear, err
 	}
-	d.say("With -threads, step 01 gives each client a thread. Now up to %s connect.", report.Count(crowd))
+	d.say("With -threads, step 01 gives each client a thread. Now up to %s connect. "+
+		"(Go's runtime always has a few threads of its own.)", report.Count(crowd))
 	table := report.Table{{"", "clients", "threads", "memory"}}
 	threaded, err := d.threadCost(ctx, &table, crowd, "step 01 -threads", 1, "-threads")
 	if err != nil {

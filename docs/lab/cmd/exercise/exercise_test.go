@@ -41,8 +41,11 @@ func newFixture(t *testing.T) *fixture {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	steptest.Must(t, err)
 	f := &fixture{t: t, root: root}
+	// The workspace and its vendor folder exist only in the archive, where they replace the network.
+	steptest.Must(t, os.Symlink(filepath.Join(source, "vendor"), filepath.Join(root, "vendor")))
 	for _, pattern := range []string{
-		"go.mod", "go.sum", "step01*/cli/*.go", "step01*/sock/*.go", "step01*/echocheck/*.go", "step01*/steptest/*.go",
+		"go.mod", "go.sum", "go.work", "docs/lab/go.mod",
+		"step01*/cli/*.go", "step01*/sock/*.go", "step01*/echocheck/*.go", "step01*/steptest/*.go",
 		"step01*/exercises/check/*.go", "step01*/exercises/*/*.md", "step01*/exercises/*/testdata/*.txt",
 		"step01*/exercises/*/solution.go", "step01*/exercises/*/check_test.go",
 		"step01*/exercises/echo-loop/main.go", "step01*/exercises/split-lines/lines.go",

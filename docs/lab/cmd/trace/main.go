@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/report"
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/story"
 	"eventloop/docs/lab/internal/term"
@@ -120,6 +121,8 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 		source = "Traced just now, on this machine."
 		if recording, err = record(ctx, subject); err == nil {
 			page, err = s.writeLivePage(recording, subject)
+		} else {
+			err = fmt.Errorf("%w\nAn edited step may not be able to play the scene; ARGS=-recorded tells ours", err)
 		}
 	}
 	if err != nil {
@@ -128,7 +131,11 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	if !recording.Tidy() {
 		source += " It was busy, so a few calls are out of their usual places."
 	}
-	fmt.Fprintf(out, "%s\n%s\n\n%s", term.Bold(recording.Title), term.Dim(source), story.Tell(recording).Text())
+	text := story.Tell(recording).Text(term.Narrower(story.LineWidth))
+	fmt.Fprintf(out, "%s\n%s\n\n%s", term.Bold(recording.Title), term.Dim(source), text)
+	if !o.varied() {
+		fmt.Fprintf(out, "\n%s\n\n", report.Wrap("", subject.Point))
+	}
 	fmt.Fprintf(out, "To replay it, open %s in a browser.\n", term.Bold(page))
 	return nil
 }

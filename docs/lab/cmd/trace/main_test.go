@@ -82,6 +82,20 @@ func TestStoriesAreShortAndHaveEveryAct(t *testing.T) {
 	}
 }
 
+func TestANarrowStoryFitsEightyColumns(t *testing.T) {
+	for _, subject := range scene.Subjects {
+		recording, err := repository.load(subject.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(story.Tell(recording).Text(true), "\n") {
+			if len(line) > 80 {
+				t.Errorf("%s has a line of %d columns: %s", subject.Name, len(line), line)
+			}
+		}
+	}
+}
+
 // Each server must show what its chapter is about.
 var lessons = map[string][]string{
 	"step01": {"(in read, on alice)", "(in write, on alice)", `read(bob) = "hello\nagain\n"`},
@@ -112,7 +126,7 @@ func TestLiveTracesTellTheRecordedStories(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, want := story.Tell(live).Text(), story.Tell(recorded).Text()
+			got, want := story.Tell(live).Text(false), story.Tell(recorded).Text(false)
 			wantText(t, got, lessons[subject.Name]...)
 			wantText(t, want, lessons[subject.Name]...)
 			// Which write blocks is up to the kernel, and Redis's calls to its version.

@@ -17,6 +17,7 @@ type Subject struct {
 	Name      string // of its files, such as step03
 	Title     string
 	Neighbour string   // the subject that it is best seen beside
+	Point     string   // what to notice in its story
 	Args      []string // flags for the server
 
 	step   course.Step // zero for redis-server
@@ -26,13 +27,27 @@ type Subject struct {
 // Subjects lists the seven steps, then kv, then redis.
 var Subjects = subjects()
 
+var points = []string{
+	"Bob hears nothing until Alice leaves, because a thread can sleep on only one socket.",
+	"Everyone is served, but nearly every call is for nothing. This server cannot sleep.",
+	"It sleeps, but every select names every client. With a thousand, each would name a thousand.",
+	"Each client is named once, as it connects. That is more calls than select for ten clients, " +
+		"but no wait costs more for a crowd. The wall is in the source: see make demo STEP=04.",
+	"Callbacks have hardly changed the calls. Every wait is still for ever, " +
+		"so nothing can ever be done about the idle clients: see make demo STEP=05.",
+	"Each wait now has a timeout. But Ctrl-C still kills the server, as nothing can wake it to stop.",
+	"Ctrl-C becomes a byte in a pipe, which wakes the loop, and it tidies up. For the wall, see make demo STEP=07.",
+}
+
+const sameAsRedis = "Step 07 and Redis serve a request with the same calls. Compare how each hears of Ctrl-C."
+
 func subjects() []Subject {
-	neighbours := []string{"step02", "step03", "step04", "step03", "step04", "step05", "step06"}
+	neighbours := []string{"step02", "step03", "step04", "step03", "step06", "step07", "step06"}
 	var all []Subject
 	for i, step := range course.Steps {
 		all = append(all, Subject{
 			Name: "step" + step.ID(), Title: "Step " + step.ID() + ": " + step.Title,
-			Neighbour: neighbours[i], step: step, script: echoScript,
+			Neighbour: neighbours[i], Point: points[i], step: step, script: echoScript,
 		})
 	}
 	last := &all[len(all)-1]
@@ -40,11 +55,11 @@ func subjects() []Subject {
 	// One tick a second, as in steps 06 and 07, leaves room for the scene between two.
 	return append(all,
 		Subject{
-			Name: "kv", Title: "Step 07: Redis protocol", Neighbour: "redis",
+			Name: "kv", Title: "Step 07: Redis protocol", Neighbour: "redis", Point: sameAsRedis,
 			Args: []string{"-hz", "1"}, step: last.step, script: redisScript,
 		},
 		Subject{
-			Name: "redis", Title: "redis-server", Neighbour: "kv",
+			Name: "redis", Title: "redis-server", Neighbour: "kv", Point: sameAsRedis,
 			Args: []string{"--hz", "1"}, script: redisScript,
 		})
 }

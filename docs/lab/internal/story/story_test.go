@@ -128,7 +128,7 @@ func TestACallCaughtByTheKillNeverReturns(t *testing.T) {
 func TestTracedBytesCannotControlTheTerminal(t *testing.T) {
 	text := Tell(recordingOf(listening + `
 		1.1 accept4(3, {}, [16], 0) = 5
-		2.1 read(5, "\x1b\x5b\x32\x4a\x0d\x22\xff", 64) = 7`)).Text()
+		2.1 read(5, "\x1b\x5b\x32\x4a\x0d\x22\xff", 64) = 7`)).Text(false)
 	if want := `read(alice) = "\x1b[2J\r\"\xff"`; !strings.Contains(text, want) {
 		t.Errorf("the story lacks %s:\n%s", want, text)
 	}
@@ -143,6 +143,16 @@ func TestOnlyTheQuietActMayHoldATick(t *testing.T) {
 	} {
 		if got := recordingOf(polling + log).Tidy(); got != want {
 			t.Errorf("%stidy = %v, want %v", log, got, want)
+		}
+	}
+}
+
+func TestAWaitMayNotEndInTheActBeforeWhatWokeIt(t *testing.T) {
+	const rest = "\n2.2 accept4(3, {}, [16], 0) = 5"
+	for took, want := range map[string]bool{"<0.4>": false, "<0.6>": true} {
+		log := "1.5 epoll_wait(4, [{events=EPOLLIN, data={u32=3, u64=3}}], 128, -1) = 1 " + took + rest
+		if got := recordingOf(polling + log).Tidy(); got != want {
+			t.Errorf("%s\ntidy = %v, want %v", log, got, want)
 		}
 	}
 }

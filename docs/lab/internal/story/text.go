@@ -8,17 +8,19 @@ import (
 	"eventloop/docs/lab/internal/term"
 )
 
-// A line is an indent, a call, a gap and a sentence: 100 columns in all.
+// A line is an indent, a call, a gap and a sentence: 100 columns in all. In a
+// narrow story, the sentence goes under the call.
 const (
 	indent        = "  "
-	lineWidth     = 100
+	LineWidth     = 100
+	narrowWidth   = 80
 	callWidth     = 48
-	sentenceWidth = lineWidth - len(indent) - callWidth - 2
+	sentenceWidth = LineWidth - len(indent) - callWidth - 2
 )
 
 // Text returns the story for a terminal: each act, and under it the calls that
 // returned during that act.
-func (s Story) Text() string {
+func (s Story) Text(narrow bool) string {
 	var out strings.Builder
 	act, calls, handed := -1, 0, 0
 	for _, f := range s.Frames {
@@ -28,7 +30,7 @@ func (s Story) Text() string {
 			fmt.Fprintln(&out, term.Bold(fmt.Sprintf("%d. %s", act+1, scene.Acts[act])))
 		}
 		if f.Mood != Sleeping {
-			f.write(&out)
+			f.write(&out, narrow)
 		}
 	}
 	fmt.Fprintf(&out, "\nIn all: %s", count(calls, "call"))
@@ -38,7 +40,7 @@ func (s Story) Text() string {
 	return out.String() + ".\n"
 }
 
-func (f Frame) write(out *strings.Builder) {
+func (f Frame) write(out *strings.Builder, narrow bool) {
 	paint := fmt.Sprint
 	switch f.Mood {
 	case Waking, Still:
@@ -48,7 +50,11 @@ func (f Frame) write(out *strings.Builder) {
 	case Notified, Ended:
 		paint = term.Yellow
 	}
-	lines := wrap(f.Call, lineWidth-len(indent))
+	width := LineWidth
+	if narrow {
+		width = narrowWidth
+	}
+	lines := wrap(f.Call, width-len(indent))
 	if f.Result != "" {
 		if end := &lines[len(lines)-1]; len(*end+" = "+f.Result) <= callWidth {
 			*end += " = " + f.Result
@@ -61,18 +67,24 @@ func (f Frame) write(out *strings.Builder) {
 		fmt.Fprintln(out, indent+paint(line))
 	}
 	gap := strings.Repeat(" ", max(callWidth-len(lines[last]), 0)+2)
+	if narrow {
+		gap = "\n" + strings.Repeat(indent, 4)
+	}
 	fmt.Fprintln(out, indent+paint(lines[last])+gap+f.Sentence)
 }
 
-// wrap breaks text after commas, so that no line is wider than width.
+// wrap breaks text after commas, or failing that at spaces, so that no line is wider than width.
 func wrap(text string, width int) []string {
 	var lines []string
 	for len(text) > width {
-		cut := strings.LastIndex(text[:width], ", ")
-		if cut < 0 {
+		cut := strings.LastIndex(text[:width], ", ") + 1
+		if cut == 0 {
+			cut = strings.LastIndex(text[:width], " ")
+		}
+		if cut <= len(indent) {
 			break
 		}
-		lines, text = append(lines, text[:cut+1]), indent+text[cut+2:]
+		lines, text = append(lines, text[:cut]), indent+text[cut+1:]
 	}
 	return append(lines, text)
 }

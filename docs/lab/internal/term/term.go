@@ -32,6 +32,12 @@ var ErrReported = errors.New("failed")
 // IsTerminal reports whether f is a terminal, and not a pipe or a file.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
+// Narrower reports whether standard output is a terminal of fewer columns than this.
+func Narrower(columns int) bool {
+	width, _, err := term.GetSize(int(os.Stdout.Fd()))
+	return err == nil && width > 0 && width < columns
+}
+
 // Progress replaces the progress line, which only a terminal sees. Call
 // [ClearProgress] before printing anything else.
 func Progress(format string, args ...any) {
