@@ -3,6 +3,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,6 +102,7 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 		progress(i)
 		take.Marks = append(take.Marks, time.Now())
 		if err := act(ctx); err != nil {
+			err = cmp.Or(ctx.Err(), err) // an interruption also stops the server, which is no fault of its own
 			return Take{}, fmt.Errorf("%s, act %d (%s): %w", s.Name, i+1, Acts[i], err)
 		}
 	}
