@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -42,7 +43,7 @@ func connect(text string, in io.Reader, out io.Writer) error {
 
 	go func() {
 		// If sending fails, receiving will too, and reports it.
-		_, _ = io.Copy(conn, in)
+		_ = sendLines(conn, in)
 		// Close only our half, so that the last replies still arrive.
 		_ = conn.CloseWrite()
 	}()
@@ -51,4 +52,17 @@ func connect(text string, in io.Reader, out io.Writer) error {
 	}
 	log.Print("the server closed the connection")
 	return nil
+}
+
+// sendLines ends the last line if in does not, as a server would wait for its end.
+func sendLines(conn io.Writer, in io.Reader) error {
+	for lines := bufio.NewReader(in); ; {
+		line, readErr := lines.ReadString('\n')
+		if readErr != nil && line != "" {
+			line += "\n"
+		}
+		if _, err := io.WriteString(conn, line); err != nil || readErr != nil {
+			return err
+		}
+	}
 }

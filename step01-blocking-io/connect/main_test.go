@@ -25,7 +25,7 @@ func TestRepliesArriveAfterTheInputEnds(t *testing.T) {
 	}()
 	var out strings.Builder
 	steptest.Must(t, connect(ln.Addr().String(), strings.NewReader("one\r\ntwo"), &out))
-	if want := "ONE\r\nTWO"; out.String() != want {
+	if want := "ONE\r\nTWO\n"; out.String() != want {
 		t.Errorf("printed %q, want %q", out.String(), want)
 	}
 }
