@@ -23,11 +23,18 @@ var errRetry = errors.New("try accept again")
 // descriptor of a new socket connected to it.
 func (l *Listener) Accept() (int, error) {
 	for {
-		if fd, err := l.accept(); !errors.Is(err, errRetry) {
+		switch fd, err := l.accept(); {
+		case isFull(err): // another thread has taken the room that the spare made
+			l.warn("accept", err)
+			time.Sleep(10 * time.Millisecond)
+		case !errors.Is(err, errRetry):
 			return fd, err
 		}
 	}
 }
+
+// isFull reports whether the process, or the system, has no descriptor free.
+func isFull(err error) bool { return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) }
 
 // AcceptPending returns the clients now queued on a non-blocking listener, if
 // any, as non-blocking sockets. Steps 02 to 07 use it.
@@ -73,7 +80,7 @@ func (l *Listener) warn(what string, why error) {
 // room to take it off the queue and hang up.
 func (l *Listener) accept() (int, error) {
 	fd, _, err := unix.Accept(l.FD)
-	if errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) {
+	if isFull(err) {
 		unix.Close(l.spare)
 		l.spare = -1
 		fd, _, err = unix.Accept(l.FD)

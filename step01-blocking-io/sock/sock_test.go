@@ -2,6 +2,8 @@ package sock_test
 
 import (
 	"errors"
+	"log"
+	"os"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -62,4 +64,35 @@ func TestPendingClientsArriveReadyForALoop(t *testing.T) {
 			}
 		})
 	}
+}
+
+// onLog is a log that calls a function.
+type onLog func()
+
+func (f onLog) Write(text []byte) (int, error) {
+	f()
+	return len(text), nil
+}
+
+func TestAcceptOutlastsAShortageThatTheSpareCannotCure(t *testing.T) {
+	ln, err := sock.Listen("127.0.0.1:0")
+	steptest.Must(t, err)
+	defer ln.Close()
+	c, err := echocheck.Dial(ln.Addr.String(), steptest.Patience)
+	steptest.Must(t, err)
+	defer c.Close()
+
+	var usual unix.Rlimit
+	steptest.Must(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &usual))
+	restore := func() { steptest.Must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &usual)) }
+	defer restore()
+	log.SetOutput(onLog(restore)) // the shortage lasts until Accept has met it
+	defer log.SetOutput(os.Stderr)
+	steptest.Must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 3, Max: usual.Max}))
+
+	fd, err := ln.Accept()
+	if err != nil {
+		t.Fatalf("Accept gave up: %v", err)
+	}
+	unix.Close(fd)
 }
