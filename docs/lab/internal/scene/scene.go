@@ -98,9 +98,14 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 		Stop:    s.interrupt,
 	}
 	var take Take
+	var logged []int // the log's length at each mark
 	for i, act := range acts {
 		progress(i)
-		take.Marks = append(take.Marks, time.Now())
+		log, err := s.logSince(0)
+		if err != nil {
+			return Take{}, err
+		}
+		take.Marks, logged = append(take.Marks, time.Now()), append(logged, len(log))
 		if err := act(ctx); err != nil {
 			err = cmp.Or(ctx.Err(), err) // an interruption also stops the server, which is no fault of its own
 			return Take{}, fmt.Errorf("%s, act %d (%s): %w", s.Name, i+1, Acts[i], err)
@@ -108,7 +113,20 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 	}
 	log, err := os.ReadFile(s.log)
 	take.Calls = strace.Parse(string(log))
+	take.correctEnds(logged)
 	return take, err
+}
+
+// correctEnds goes by the order of the log, which is surer than strace's times:
+// a call that was not all there when an act began ended in that act or later.
+func (take Take) correctEnds(logged []int) {
+	for i := range take.Calls {
+		for act, length := range logged {
+			if c := &take.Calls[i]; c.Logged > length {
+				c.EndsAfter(take.Marks[act])
+			}
+		}
+	}
 }
 
 func (s *stage) strike() {

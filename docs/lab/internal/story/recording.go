@@ -98,16 +98,13 @@ type Recording struct {
 
 // Tidy reports whether chance kept out of the recording. On a busy machine a
 // timer may tick in the wrong act, Stop may be noticed before it wakes the loop,
-// a spinning server may find the room that a late acknowledgement makes, and
-// strace may time a wait so short that it seems to end before what woke it.
+// and a spinning server may find the room that a late acknowledgement makes.
 func (r Recording) Tidy() bool {
 	ticks, rung := 0, false
 	for i, e := range r.Events {
 		retry := e.Kind == Write && i > 0 && r.Events[i-1].Kind == Spin
 		switch {
 		case retry && (e.Act < scene.Drain || e.Result < e.Size):
-			return false
-		case e.Ready.size() > 0 && i+1 < len(r.Events) && r.Events[i+1].Act > e.Act:
 			return false
 		case e.timedOut() && e.Act == scene.Quiet:
 			ticks++

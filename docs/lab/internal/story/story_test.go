@@ -147,16 +147,6 @@ func TestOnlyTheQuietActMayHoldATick(t *testing.T) {
 	}
 }
 
-func TestAWaitMayNotEndInTheActBeforeWhatWokeIt(t *testing.T) {
-	const rest = "\n2.2 accept4(3, {}, [16], 0) = 5"
-	for took, want := range map[string]bool{"<0.4>": false, "<0.6>": true} {
-		log := "1.5 epoll_wait(4, [{events=EPOLLIN, data={u32=3, u64=3}}], 128, -1) = 1 " + took + rest
-		if got := recordingOf(polling + log).Tidy(); got != want {
-			t.Errorf("%s\ntidy = %v, want %v", log, got, want)
-		}
-	}
-}
-
 func TestASpinningServerMayNotWriteToAStuckClient(t *testing.T) {
 	const stuck = listening + `
 		1.1 accept4(3, {}, [16], 0) = 5

@@ -30,7 +30,8 @@ const traced = "socket,bind,listen,?accept,accept4,read,write,writev,close,?pipe
 // A Call is one system call, as strace saw it.
 type Call struct {
 	Thread     int
-	Start, End time.Time
+	Start, End time.Time // End may be early, if strace was kept waiting before it began to count
+	Logged     int       // how long the log was once it held the whole call
 	Name       string
 	Args       []string // as printed
 	Result     int
@@ -78,20 +79,25 @@ func Parse(log string) []Call {
 	}
 	var calls []Call
 	begun := map[int]half{}
+	logged := 0
 	for line := range strings.Lines(log) {
+		logged += len(line)
 		m := prefix.FindStringSubmatch(line)
 		if m == nil {
 			continue
 		}
 		at, text := time.Unix(int64(Number(m[2])), int64(Number("1"+m[3])-1e6)*1000), m[4]
-		c := Call{Thread: Number(m[1]), Start: at, End: at}
+		c := Call{Thread: Number(m[1]), Start: at, End: at, Logged: logged}
 		if first, ok := strings.CutSuffix(text, " <unfinished ...>"); ok {
 			begun[c.Thread] = half{len(calls), first}
 			c.read(first + ") = ?")
 			calls = append(calls, c)
 		} else if mark := resumed.FindString(text); mark != "" {
 			if first, ok := begun[c.Thread]; ok {
-				calls[first.index].read(first.text + text[len(mark):])
+				call := &calls[first.index]
+				call.read(first.text + text[len(mark):])
+				call.Logged = logged
+				call.EndsAfter(at)
 				delete(begun, c.Thread)
 			}
 		} else if c.read(text) {
@@ -145,6 +151,13 @@ func Number(text string) int {
 		return -1
 	}
 	return int(n)
+}
+
+// EndsAfter corrects End, given a time at which the call had not yet returned.
+func (c *Call) EndsAfter(t time.Time) {
+	if c.End.Before(t) {
+		c.End = t
+	}
 }
 
 // Arg returns argument i, or "" if strace did not get as far as printing it.

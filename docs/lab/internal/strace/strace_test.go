@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func at(micros int64) time.Time { return time.Unix(100, micros*1000) }
@@ -12,7 +13,7 @@ func at(micros int64) time.Time { return time.Unix(100, micros*1000) }
 func TestParseReadsEachKindOfLine(t *testing.T) {
 	got := Parse(`7 100.000010 epoll_wait(4,  <unfinished ...>
 8     100.000089 write(6, "\x29\x20\x3d"..., 900) = -1 EAGAIN (Resource temporarily unavailable) <0.000001>
-7 100.000500 <... epoll_wait resumed>[{events=EPOLLIN, data={u32=5, u64=5}}], 128, -1) = 1 <0.000490>
+7 100.000500 <... epoll_wait resumed>[{events=EPOLLIN, data={u32=5, u64=5}}], 128, -1) = 1 <0.000400>
 7 100.000600 pselect6(6, [3 5], [], NULL, NULL, NULL) = 1 (in [5]) <0.000002>
 not a line of strace's
 9 100.000650 <... read resumed>"", 1) = 0 <0.000001>
@@ -39,7 +40,7 @@ not a line of strace's
 		{Thread: 8, Start: at(900), End: at(900), Name: Killed, Args: []string{"SIGINT"}, Result: -1},
 		{Thread: 9, Start: at(901), End: at(901), Name: Exited, Args: []string{"3"}, Result: 3},
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Call{}, "Logged")); diff != "" {
 		t.Fatalf("calls (-want +got):\n%s", diff)
 	}
 	if data := string(got[1].Data()); data != ") =" {
