@@ -12,6 +12,19 @@ import (
 	"eventloop/docs/lab/internal/labtest"
 )
 
+// layOut has Marp lay out every slide, not only the one on show. It sizes code
+// blocks some frames later, so this waits until they have stopped changing.
+const layOut = `(async () => {
+	document.querySelectorAll("svg[data-marpit-svg]").forEach((slide) => slide.style.contentVisibility = "visible");
+	await document.fonts.ready;
+	for (let same = 0, last; same < 5;) {
+		await new Promise(requestAnimationFrame);
+		const heights = [...document.querySelectorAll("section > *")].map((part) => part.offsetHeight).join();
+		[same, last] = [heights === last ? same + 1 : 0, heights];
+	}
+	return true;
+})()`
+
 // faults lists what an audience or a speaker would find wrong with a deck.
 const faults = `[
 	...[...document.querySelectorAll("svg[data-marpit-svg] section[id]")].flatMap((slide) => {
@@ -40,9 +53,7 @@ func TestEverySlideFitsAndNeedsNoNetwork(t *testing.T) {
 		if err := chromedp.Do(tab, chromedp.Navigate("file://"+page)); err != nil {
 			t.Fatal(err)
 		}
-		// Marp lays out only the slide on show.
-		labtest.Eval[bool](tab, t, `document.querySelectorAll("svg[data-marpit-svg]")
-			.forEach((slide) => slide.style.contentVisibility = "visible") ?? true`)
+		labtest.Eval[bool](tab, t, layOut)
 		for _, fault := range labtest.Eval[[]string](tab, t, faults) {
 			t.Errorf("%s: %s", filepath.Base(page), fault)
 		}
