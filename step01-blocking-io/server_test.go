@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { steptest.Main(m, main) }

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { steptest.Main(m, main) }

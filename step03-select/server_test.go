@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { steptest.Main(m, main) }

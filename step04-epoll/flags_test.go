@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestFlagINMeansTheReceiveBufferIsNotEmpty(t *testing.T) {

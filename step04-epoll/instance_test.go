@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 // An instance is an epoll instance that the tests in flags_test.go question.

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestEcho(t *testing.T) { steptest.NeedLinux(t) }

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step05-file-events/poller"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestRepliesArriveAfterTheInputEnds(t *testing.T) {

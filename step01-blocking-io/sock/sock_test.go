@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 func TestAddressesAreReadAsPeopleTypeThem(t *testing.T) {

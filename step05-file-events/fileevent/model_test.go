@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step05-file-events/poller"
 )
 

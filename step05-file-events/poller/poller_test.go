@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 // eachBackend runs one clause of the Poller contract against every back end.

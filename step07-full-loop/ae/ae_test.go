@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step05-file-events/poller"
 	"eventloop/step07-full-loop/ae"
 )

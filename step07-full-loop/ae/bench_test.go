@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step06-time-events/timeevent"
 	"eventloop/step07-full-loop/ae"
 )

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step07-full-loop/ae"
 )
 

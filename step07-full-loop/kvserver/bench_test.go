@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step07-full-loop/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestWaitersAreServedInOrderAndTheirPipelinesResume(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 // large is more than a socket's buffers hold.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
-	"eventloop/step01-blocking-io/steptest"
 	"eventloop/step07-full-loop/ae"
 )
 

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
 )
 
 func TestMain(m *testing.M) { check.Main(m, main) }

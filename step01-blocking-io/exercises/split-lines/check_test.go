@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
 )
 
 // expect feeds the reads through one buffer, as a server would.

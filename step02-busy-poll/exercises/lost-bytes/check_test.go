@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { check.Main(m, main) }

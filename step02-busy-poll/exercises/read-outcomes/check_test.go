@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 func expect(t *testing.T, e *steptest.End, want outcome, wantData string) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { check.Main(m, main) }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
 	"eventloop/step05-file-events/poller"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
 	"eventloop/step06-time-events/timeevent"
 )
 

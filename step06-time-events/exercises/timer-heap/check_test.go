@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step06-time-events/exercises/timercheck"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/timercheck"
 )
 
 func TestAnswer(t *testing.T) {

@@ -5,8 +5,8 @@ package timers
 import (
 	"testing"
 
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step06-time-events/exercises/timercheck"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/timercheck"
 )
 
 func TestAnswer(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { check.Main(m, main) }

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) { check.Main(m, main) }

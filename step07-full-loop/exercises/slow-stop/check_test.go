@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/exercises/check"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/steptest"
 	"eventloop/step05-file-events/poller"
 	"eventloop/step06-time-events/timeevent"
 )

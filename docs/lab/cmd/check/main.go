@@ -15,10 +15,10 @@ import (
 	"strings"
 	"time"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/report"
 	"eventloop/docs/lab/internal/term"
-	"eventloop/step01-blocking-io/echocheck"
 )
 
 func main() {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/report"
-	"eventloop/step01-blocking-io/echocheck"
 )
 
 var blocking = wall{

@@ -16,9 +16,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/term"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 // A fixture is a course with two exercises, in a temporary folder. They are

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 // dryRun returns what make would run, given this environment and no enclosing make's.

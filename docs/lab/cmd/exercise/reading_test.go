@@ -9,9 +9,9 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
-	"eventloop/step01-blocking-io/steptest"
 )
 
 func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {

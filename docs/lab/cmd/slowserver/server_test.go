@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/proc"
-	"eventloop/step01-blocking-io/echocheck"
 )
 
 func TestItIsASoundEchoServer(t *testing.T) {

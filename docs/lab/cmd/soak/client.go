@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
 )
 
 // A client uses keys of its own, so it knows every byte that it should get back.

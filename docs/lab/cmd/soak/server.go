@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/proc"
 	"eventloop/step01-blocking-io/cli"
-	"eventloop/step01-blocking-io/echocheck"
 	"eventloop/step07-full-loop/ae"
 	"eventloop/step07-full-loop/kvserver"
 )

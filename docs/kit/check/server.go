@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/echocheck"
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 // Main is the body of TestMain for an exercise that is a server.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"eventloop/step01-blocking-io/steptest"
+	"eventloop/docs/kit/steptest"
 )
 
 // Sleeps fails, giving the likely cause, unless the server stops using the CPU.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
 )
 
 // A Mode says what to ask of an echo server, and what is likely to be wrong

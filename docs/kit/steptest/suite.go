@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
 )
 
 // A Mode is one way to run a step, and what it cannot yet do.

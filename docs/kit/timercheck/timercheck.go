@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/exercises/check"
+	"eventloop/docs/kit/check"
 )
 
 // Timers is a set of one-shot timers, each known by a T.

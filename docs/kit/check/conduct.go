@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
 )
 
 // The checks in this file watch an echo server's process as well as its replies.

@@ -23,7 +23,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"eventloop/step01-blocking-io/echocheck"
+	"eventloop/docs/kit/echocheck"
 )
 
 // Patience is how long a test waits for what should take no time at all.
