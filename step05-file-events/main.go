@@ -15,7 +15,7 @@ import (
 )
 
 func main() {
-	backend := poller.Flag()
+	backend := cli.Backend(poller.Names())
 	ln := cli.Start(5)
 	log.Fatal(serve(ln, *backend))
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func main() {
-	backend := poller.Flag()
+	backend := cli.Backend(poller.Names())
 	idle := cli.Timeout("idle", 30*time.Second, "close a client that is silent for `DURATION`")
 	ln := cli.Start(6)
 	log.Fatal(serve(ln, *backend, *idle))

@@ -29,7 +29,7 @@ import (
 )
 
 func main() {
-	backend := poller.Flag()
+	backend := cli.Backend(poller.Names())
 	echo := flag.Bool("echo", false, "serve echo, not the Redis protocol")
 	maxClients := countFlag("maxclients", kvserver.DefaultMaxClients, math.MaxInt32, "turn away clients beyond `N`")
 	hz := countFlag("hz", kvserver.DefaultHz, kvserver.MaxHz, "run serverCron `N` times a second")

@@ -72,21 +72,13 @@ func Names() []string {
 
 // New opens the named back end, or the default if name is empty.
 func New(name string) (Poller, error) {
-	b, err := find(name)
-	if err != nil {
-		return nil, err
-	}
-	return b.open()
-}
-
-func find(name string) (backend, error) {
 	name = strings.TrimSpace(name)
 	for _, b := range backends {
 		if name == "" || strings.EqualFold(name, b.name) {
-			return b, nil
+			return b.open()
 		}
 	}
-	return backend{}, fmt.Errorf("no back end %q here: choose %s", name, strings.Join(Names(), " or "))
+	return nil, fmt.Errorf("no back end %q here: choose %s", name, strings.Join(Names(), " or "))
 }
 
 // Milliseconds turns a timeout into the kind that epoll and poll take. It
