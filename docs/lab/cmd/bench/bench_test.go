@@ -12,8 +12,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/google/go-cmp/cmp"
-
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/report"
@@ -42,7 +40,7 @@ func TestEveryCaseGetsRightAnswersFromEveryServer(t *testing.T) {
 	labtest.Need(t, "redis-server")
 	labtest.Need(t, loadProgram)
 	// One depth of pipeline stands for the three.
-	all := slices.Concat(mainCases[2:], wideCases)
+	all := slices.Concat(heavyCases, mainCases[2:], wideCases)
 	b := prepared(t, options{run: strings.Join(names(all), ","), peers: "redis,gnet,net", rounds: 1, scale: 0.002})
 	for _, c := range b.cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -51,8 +49,8 @@ func TestEveryCaseGetsRightAnswersFromEveryServer(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if len(r.samples) < len(r.rows)*len(r.peers) || len(r.judge(r)) == 0 {
-				t.Errorf("a figure or a verdict is missing:\n%s", r.text())
+			if len(r.samples) < len(r.rows)*len(r.peers) {
+				t.Errorf("a figure is missing:\n%s", r.text())
 			}
 		})
 	}
@@ -125,36 +123,15 @@ func TestServerThatForgetsItsSetsIsCaught(t *testing.T) {
 
 func made(c benchCase, row string, samples map[string][]float64) *results {
 	r := &results{benchCase: c, samples: map[cell][]float64{}}
-	for _, p := range append(slices.Clone(knownPeers), peer{name: tenth}) {
+	for _, p := range knownPeers {
 		for _, sample := range samples[p.name] {
 			r.add(row, p.name, sample)
 		}
-		if samples[p.name] != nil && p.name != tenth {
+		if samples[p.name] != nil {
 			r.peers = append(r.peers, p)
 		}
 	}
 	return r
-}
-
-func TestVerdictsFollowTheFigures(t *testing.T) {
-	type rounds = map[string][]float64
-	for want, r := range map[string]*results{
-		"Met: at most 0.5x the better of Redis and Valkey (0.50x).": made(loadCase(64), meanCPU,
-			rounds{ours: {200}, redis: {500}, valkey: {400}}),
-		"MISSED: at most 0.5x the better of Redis and Valkey (0.60x).": made(loadCase(64), meanCPU,
-			rounds{ours: {240}, redis: {500}, valkey: {400}}),
-		"": made(loadCase(64), meanCPU, rounds{ours: {200}, redis: {500}}),
-		"Met: no more CPU than any peer, beyond the noise (1.02x gnet).": made(loadCase(1), meanCPU,
-			rounds{ours: {98, 102, 104}, redis: {200, 200, 200}, "gnet": {97, 100, 105}}),
-		"MISSED: no more CPU than any peer, beyond the noise (1.20x net).": made(loadCase(1), meanCPU,
-			rounds{ours: {118, 120, 122}, "net": {97, 100, 105}}),
-		"MISSED: at most 1.5x Redis's CPU (GET: 2.00x).Met: 10x the size costs at most 20x (at worst 10.0x).": made(
-			listsCase, "GET", rounds{ours: {100}, redis: {50}, tenth: {10}}),
-	} {
-		if diff := cmp.Diff(want, strings.Join(r.judge(r), "")); diff != "" {
-			t.Error(diff)
-		}
-	}
 }
 
 func TestTablesFitATerminal(t *testing.T) {
@@ -162,7 +139,7 @@ func TestTablesFitATerminal(t *testing.T) {
 	for _, r := range []*results{
 		made(loadCase(1), meanCPU,
 			map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, "gnet": noisy, "net": noisy}),
-		made(blockedCase, atRandom, map[string][]float64{ours: noisy, redis: noisy, valkey: noisy, tenth: noisy}),
+		made(blockedCase, "block, mixed timeouts", map[string][]float64{ours: noisy, redis: noisy, valkey: noisy}),
 	} {
 		for line := range strings.SplitSeq(r.text(), "\n") {
 			if utf8.RuneCountInString(line) > report.Width {
@@ -176,7 +153,7 @@ func TestBadOptionsAreRefusedBeforeAnythingRuns(t *testing.T) {
 	for want, o := range map[string]options{
 		`no case "p65"`:    {run: "P64, p65", rounds: 1, scale: 1},
 		`no server "keyd"`: {peers: "keyd", rounds: 1, scale: 1},
-		"-rounds":          {scale: 1},
+		"-rounds":          {rounds: -1, scale: 1},
 		"-rows":            {rows: "(", rounds: 1, scale: 1},
 		"-publish needs":   {publish: true, rounds: 1, scale: 1},
 	} {
@@ -191,7 +168,7 @@ func TestPageHasASectionForEveryCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range slices.Concat(mainCases, wideCases) {
+	for _, c := range allCases {
 		if !strings.Contains(string(page), "<!-- measured: "+c.name+" -->") {
 			t.Errorf("there is nowhere to publish %s", c.name)
 		}

@@ -10,7 +10,6 @@ type command struct {
 
 var commandsCase = benchCase{
 	name: "commands", title: "CPU per command in ns: one client, pipeline 256, small inputs",
-	wide: true, judge: withinReachOfRedis,
 	run: func(t *trial) {
 		const depth = 256 // so that the cost of waking does not hide the command's
 		for _, c := range commands() {

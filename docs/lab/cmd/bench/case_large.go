@@ -4,23 +4,19 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 )
 
-func largeCase(name, title string, crowd int, run func(*trial)) benchCase {
-	return benchCase{name: name, title: title, crowd: crowd, run: run, judge: withinReachOfRedis, wide: true, grows: true}
-}
+// pattern repeats at an odd length, which shows up a piece that is out of place.
+func pattern(size int) string { return strings.Repeat("0123456789abcdefg", size/17+1)[:size] }
 
-var valuesCase = largeCase("values", "CPU in ms: large values", 0, func(t *trial) {
+var valuesCase = benchCase{name: "values", title: "CPU in ms: large values", run: func(t *trial) {
 	for _, v := range []struct{ mib, times int }{{1, 100}, {100, 2}} {
-		// A pattern of odd length shows up a piece that is out of place.
-		size := t.size(v.mib << 20)
-		data := strings.Repeat("0123456789abcdefg", size/17+1)[:size]
+		data := pattern(t.size(v.mib << 20))
 		set, get := ask(okay, "SET", "big", data), ask(bulk(data), "GET", "big")
 		t.cost(fmt.Sprintf("%d SETs of %d MiB", v.times, v.mib), func() { t.pipeline(v.times, 1, same(set)) })
 		t.cost(fmt.Sprintf("%d GETs of %d MiB", v.times, v.mib), func() { t.pipeline(v.times, 1, same(get)) })
 	}
-})
+}}
 
 // series returns what each makes of the n numbers that start at from.
 func series(from, n int, each func(int) string) []string {
@@ -31,7 +27,7 @@ func series(from, n int, each func(int) string) []string {
 	return items
 }
 
-var listsCase = largeCase("lists", "CPU in ms: a list of a million", 0, func(t *trial) {
+var listsCase = benchCase{name: "lists", title: "CPU in ms: a list of a million", run: func(t *trial) {
 	const step = 100
 	steps := t.size(1_000_000 / step)
 	n := steps * step
@@ -50,9 +46,9 @@ var listsCase = largeCase("lists", "CPU in ms: a list of a million", 0, func(t *
 		})
 	})
 	t.once(ask(integer(0), "EXISTS", "list"))
-})
+}}
 
-var batchesCase = largeCase("batches", "CPU in ms: one command on 500,000 keys", 0, func(t *trial) {
+var batchesCase = benchCase{name: "batches", title: "CPU in ms: one command on 500,000 keys", run: func(t *trial) {
 	n := t.size(500_000)
 	keys, values, pairs := series(0, n, key), series(0, n, value), []string{"MSET"}
 	for i := range n {
@@ -69,41 +65,4 @@ var batchesCase = largeCase("batches", "CPU in ms: one command on 500,000 keys",
 	} {
 		t.cost(c.row, func() { t.once(c.call) })
 	}
-})
-
-const worstPause, untilGone = "worst pause", "until all are gone"
-
-var expiryCase = largeCase("expiry", "Times in ms: a million keys expire at once", 0, func(t *trial) {
-	n := t.size(1_000_000)
-	deadline := t.setAllToExpire(n)
-	t.sleep(time.Until(deadline))
-	var worst time.Duration
-	t.cost("CPU", func() {
-		// DBSIZE counts expired keys until they are removed, and removes none.
-		for left := ""; left != integer(0) && t.err == nil; t.sleep(time.Millisecond) {
-			start := time.Now()
-			left = t.once(askLoosely(":", "DBSIZE"))
-			worst = max(worst, time.Since(start))
-		}
-	})
-	t.record(worstPause, millis(worst))
-	t.record(untilGone, millis(time.Since(deadline)))
-})
-
-// setAllToExpire guesses how long n SETs will take, so as to put their one
-// deadline just after that. If it guesses short, it starts again.
-func (t *trial) setAllToExpire(n int) time.Time {
-	for allowed := time.Duration(n)*1500*time.Nanosecond + 50*time.Millisecond; ; allowed *= 2 {
-		deadline := time.Now().Add(allowed)
-		at := strconv.FormatInt(deadline.UnixMilli(), 10)
-		t.fill(n, func(i int) call { return ask(okay, "SET", key(i), value(i), "PXAT", at) })
-		all := t.once(askLoosely(":", "DBSIZE")) == integer(n)
-		if time.Until(deadline) > 2*time.Millisecond || t.err != nil {
-			if !all {
-				t.failf("some of %d keys were gone before their deadline", n)
-			}
-			return deadline
-		}
-		t.once(ask(okay, "FLUSHALL"))
-	}
-}
+}}

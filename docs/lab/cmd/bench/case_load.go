@@ -20,19 +20,12 @@ const (
 )
 
 func loadCase(depth int) benchCase {
-	c := benchCase{
+	return benchCase{
 		name:  fmt.Sprint("p", depth),
 		title: fmt.Sprintf("CPU per request in ns: %d clients, pipeline %d", loadClients, depth),
 		run:   func(t *trial) { load(t, depth) },
-		judge: noWorseThanAnyPeer,
 		basic: true, loaded: true,
 	}
-	if depth == 64 {
-		c.judge = func(r *results) []string {
-			return r.against("the better of Redis and Valkey", 0.5, meanCPU, redis, valkey)
-		}
-	}
-	return c
 }
 
 func load(t *trial, depth int) {

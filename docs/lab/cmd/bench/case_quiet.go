@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"eventloop/docs/lab/internal/measure"
-	"eventloop/docs/lab/internal/proc"
-	"eventloop/docs/lab/internal/report"
 )
 
 const perClient, perKey, lateness = "bytes per client", "bytes per key", "ms late"
@@ -16,12 +14,7 @@ var idleCase = benchCase{
 	run: func(t *trial) {
 		before := t.resident()
 		crowd := t.crowd(ping)
-		defer crowd.Close()
 		t.record(perClient, (t.resident()-before)/float64(len(crowd.Clients)))
-	},
-	judge: func(r *results) []string {
-		got := r.median(perClient, ours)
-		return []string{verdict(got <= 450, "450 bytes or less", report.Number(got))}
 	},
 }
 
@@ -34,24 +27,11 @@ var keysCase = benchCase{
 		t.once(ask(integer(n), "DBSIZE"))
 		t.fill(n/100, func(i int) call { return getKey(100 * i) })
 	},
-	judge: func(r *results) []string { return r.against("Redis", 2, perKey, redis) },
-}
-
-// resident lets a server's housekeeping run first.
-func (t *trial) resident() float64 {
-	t.sleep(120 * time.Millisecond)
-	bytes, err := proc.RSS(t.server.PID)
-	t.check(err)
-	return float64(bytes)
 }
 
 var blpopCase = benchCase{
 	name: "blpop", title: "How late a 20 ms BLPOP timeout is, on an otherwise idle server",
 	run: blpop,
-	judge: func(r *results) []string {
-		got := r.median(lateness, ours)
-		return []string{verdict(got < 1.5, "under 1.5 ms", report.Number(got))}
-	},
 }
 
 // blpop starts each wait at a different point in Redis's 100 ms tick. Back to

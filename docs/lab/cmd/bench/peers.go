@@ -24,16 +24,18 @@ type peer struct {
 	dir         string // its source, if it is built here
 	program     string
 	version     string
-	minimal     bool // it knows only GET, SET, PING and DBSIZE
+	minimal     bool // it knows little more than GET, SET and PING
 	outside     bool // it is Redis, or takes the same flags
 }
 
 func (p peer) String() string { return p.name }
 
+func (p peer) fullName() string { return strings.TrimSpace(p.title + " " + p.version) }
+
 // The names that results are filed under.
 const (
 	ours, redis, valkey = "step07", "redis", "valkey"
-	baseline            = "baseline"
+	baseline, yours     = "baseline", "yours"
 )
 
 var knownPeers = []peer{
@@ -54,6 +56,16 @@ func (b *bench) findPeers(ctx context.Context, bin string) (err error) {
 		if wanted, err = choose("server", ours+","+b.peers, knownPeers); err != nil {
 			return err
 		}
+	} else if b.dir != "" {
+		wanted = knownPeers[:2]
+	}
+	if b.dir != "" {
+		term.Progress("building your server")
+		program, err := proc.Build(ctx, b.dir, filepath.Join(bin, yours))
+		if err != nil {
+			return err
+		}
+		b.servers = []peer{{name: yours, title: "your server", program: program, minimal: true}}
 	}
 	for _, p := range wanted {
 		if p.outside {
@@ -90,6 +102,9 @@ func (p peer) start(ctx context.Context, wrapper []string) (*proc.Server, error)
 	options, limit := proc.Options{Wrapper: wrapper}, strconv.Itoa(maxCrowd+10)
 	if !p.minimal {
 		options.Args = []string{"--maxclients", limit}
+	}
+	if p.name == yours {
+		options.Args = []string{"-redis"}
 	}
 	if p.outside {
 		return proc.StartRedis(ctx, p.program, options)

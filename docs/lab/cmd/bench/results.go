@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/report"
@@ -19,7 +18,7 @@ type results struct {
 	peers   []peer
 	rows    []string
 	samples map[cell][]float64
-	notes   []string
+	note    string
 }
 
 func (r *results) add(row, peer string, value float64) {
@@ -33,62 +32,44 @@ func (r *results) has(peer string) bool { return len(r.samples[cell{r.rows[0], p
 
 func (r *results) median(row, peer string) float64 { return measure.Median(r.samples[cell{row, peer}]) }
 
-// ratio is step 07's figure as a multiple of another's.
-func (r *results) ratio(row, peer string) float64 { return r.median(row, ours) / r.median(row, peer) }
-
-// isCost is false for the rows that say how long something took to happen.
-func isCost(row string) bool { return row != worstPause && row != untilGone }
-
-func times(x float64) string {
-	if x >= 3 {
-		return fmt.Sprintf("%.1fx", x)
+func (r *results) figure(row, peer string) string {
+	samples, median := r.samples[cell{row, peer}], report.Number(r.median(row, peer))
+	if len(samples) == 1 {
+		return median
 	}
-	return fmt.Sprintf("%.2fx", x)
+	return fmt.Sprintf("%s %4s", median, fmt.Sprintf("±%.0f%%", 100*math.Abs(measure.Spread(samples))))
 }
 
+// table has a column for each server. A heavy case's figures have different
+// units, so its table has a column for each of those.
 func (r *results) table() report.Table {
 	table := report.Table{{""}}
-	for _, row := range r.rows {
-		table = append(table, []string{row})
-	}
-	addColumn := func(head string, text func(row string) string) {
-		table[0] = append(table[0], head)
-		for i, row := range r.rows {
-			table[i+1] = append(table[i+1], text(row))
-		}
-	}
 	for _, p := range r.peers {
-		addColumn(p.title, func(row string) string {
-			samples := r.samples[cell{row, p.name}]
-			if len(samples) == 1 {
-				return report.Number(samples[0])
-			}
-			spread := fmt.Sprintf("±%.0f%%", 100*math.Abs(measure.Spread(samples)))
-			return fmt.Sprintf("%s %4s", report.Number(measure.Median(samples)), spread)
-		})
+		table[0] = append(table[0], p.title)
 	}
-	if r.wide && r.has(redis) {
-		addColumn("07 to\nRedis", func(row string) string { return times(r.ratio(row, redis)) })
+	for _, row := range r.rows {
+		line := []string{row}
+		for _, p := range r.peers {
+			line = append(line, r.figure(row, p.name))
+		}
+		table = append(table, line)
 	}
-	if r.grows {
-		addColumn("07 to\na tenth", func(row string) string {
-			if !isCost(row) {
-				return ""
-			}
-			return times(r.ratio(row, tenth))
-		})
+	if r.in(heavyCases) {
+		return table.Transposed()
+	}
+	if r.in(wideCases) && r.has(redis) {
+		table[0] = append(table[0], "step 07\n÷ Redis")
+		for i, row := range r.rows {
+			table[i+1] = append(table[i+1], fmt.Sprintf("%.2f", r.median(row, ours)/r.median(row, redis)))
+		}
 	}
 	return table
 }
 
-func (r *results) remarks() []string { return slices.Concat(r.notes, r.judge(r)) }
-
 func (r *results) text() string {
-	remarks := report.Wrap("", strings.Join(r.remarks(), "\n"))
-	return term.Bold(r.name+": "+r.title) + "\n" + r.table().Text("") + remarks + "\n"
+	return term.Bold(r.name+": "+r.title) + "\n" + r.table().Text("") + r.note
 }
 
 func (r *results) markdown() string {
-	text := fmt.Sprintf("**%s** (`-run %s`)\n\n%s\n", r.title, r.name, r.table().Markdown())
-	return text + "- " + strings.Join(r.remarks(), "\n- ") + "\n"
+	return fmt.Sprintf("**%s** (`-run %s`)\n\n%s", r.title, r.name, r.table().Markdown())
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 	"syscall"
@@ -17,44 +19,37 @@ import (
 type benchCase struct {
 	name, title string
 	run         func(*trial)
-	judge       func(*results) []string // says how step 07 stands against its targets
 
 	basic  bool // the minimal peers can do it too
-	solo   bool // it is about step 07's code, with no peer to compare
 	loaded bool // it needs redis-benchmark
-	wide   bool // each row is held against Redis's
-	grows  bool // step 07 also runs it at a tenth of the size
 	crowd  int  // how many clients it wants
 }
 
 func (c benchCase) String() string { return c.name }
 
-var (
-	mainCases = []benchCase{loadCase(64), loadCase(16), loadCase(1), idleCase, keysCase, blpopCase, loopCase}
-	wideCases = []benchCase{commandsCase, valuesCase, listsCase, batchesCase, pubsubCase, blockedCase, expiryCase, churnCase}
-)
+func (c benchCase) in(cases []benchCase) bool { return slices.Contains(names(cases), c.name) }
 
-// tenth is where step 07's figures at a tenth of the size are filed.
-const tenth = "tenth"
+var (
+	mainCases = []benchCase{loadCase(64), loadCase(16), loadCase(1), idleCase, keysCase, blpopCase}
+	wideCases = []benchCase{commandsCase, valuesCase, listsCase, batchesCase, pubsubCase, blockedCase, churnCase}
+	// The heavy cases come first: they run unpinned, and pinning is not undone.
+	allCases = slices.Concat(heavyCases, mainCases, wideCases)
+)
 
 // runCase interleaves the servers, so that a noisy spell is shared among them.
 func (b *bench) runCase(ctx context.Context, c benchCase) (*results, error) {
 	r := &results{benchCase: c, samples: map[cell][]float64{}}
-	r.peers = slices.DeleteFunc(slices.Clone(b.servers), func(p peer) bool {
-		return p.minimal && !c.basic || c.solo && p.name != ours
-	})
+	r.peers = slices.DeleteFunc(slices.Clone(b.servers), func(p peer) bool { return p.minimal && !c.basic })
 	if wanted := int(float64(c.crowd) * b.scale); wanted > b.room {
-		r.notes = append(r.notes, fmt.Sprintf("There was room for only %d clients, not %d.", b.room, wanted))
+		r.note = fmt.Sprintf("There was room for only %d clients, not %d.\n", b.room, wanted)
 	}
-	entrants := slices.Clone(r.peers)
-	if c.grows {
-		small := r.peers[0]
-		small.name = tenth
-		entrants = append(entrants, small)
+	rounds := cmp.Or(b.rounds, usualRounds)
+	if c.in(heavyCases) {
+		rounds = cmp.Or(b.rounds, 1)
 	}
-	for round := range b.rounds {
-		for _, p := range entrants {
-			term.Progress("%s: round %d of %d: %s", c.name, round+1, b.rounds, p.title)
+	for round := range rounds {
+		for _, p := range r.peers {
+			term.Progress("%s: round %d of %d: %s", c.name, round+1, rounds, p.title)
 			if err := b.try(ctx, p, r); err != nil {
 				return nil, fmt.Errorf("%s, on %s: %w", c.name, p.title, err)
 			}
@@ -75,6 +70,7 @@ type trial struct {
 	server  *proc.Server
 	client  *client
 	results *results
+	guests  measure.Crowd
 	err     error
 }
 
@@ -93,6 +89,7 @@ func (b *bench) try(ctx context.Context, p peer, r *results) error {
 		return err
 	}
 	defer t.client.Close()
+	defer t.guests.Close()
 	t.once(ping)
 	r.run(t)
 	t.check(ctx.Err())
@@ -111,14 +108,12 @@ func (t *trial) failf(format string, args ...any) { t.check(fmt.Errorf(format, a
 
 func (t *trial) record(row string, value float64) { t.results.add(row, t.peer.name, value) }
 
-// size scales n for -scale, and for the run at a tenth of the size.
-func (t *trial) size(n int) int { return t.part(int(float64(n) * t.scale)) }
+// size scales n for -scale.
+func (t *trial) size(n int) int { return max(int(float64(n)*t.scale), 1) }
 
-func (t *trial) part(n int) int {
-	if t.peer.name == tenth {
-		n /= 10
-	}
-	return max(n, 1)
+// span shortens d for a -scale below 1.
+func (t *trial) span(d time.Duration) time.Duration {
+	return time.Duration(float64(d) * min(t.scale, 1))
 }
 
 // pipeline makes n calls, depth at a time, and checks every reply.
@@ -143,32 +138,34 @@ func (t *trial) sleep(d time.Duration) {
 	}
 }
 
-// cpu returns the CPU time that the server uses while work runs.
-func (t *trial) cpu(work func()) time.Duration {
-	used, err := measure.CPU(t.server.PID, func() error {
-		work()
-		// The kernel brings the count up to date when the server next sleeps.
-		t.sleep(time.Millisecond)
-		return nil
-	})
-	t.check(err)
-	return used
+// send writes text so many times over.
+func (t *trial) send(text string, times int) {
+	data := []byte(text)
+	for i := 0; i < times && t.check(t.client.SetDeadline(time.Now().Add(patience))); i++ {
+		_, err := t.client.Write(data)
+		t.check(err)
+	}
 }
 
-// cost records the CPU time of work, in milliseconds.
-func (t *trial) cost(row string, work func()) { t.record(row, millis(t.cpu(work))) }
+// receive checks that text arrives so many times over.
+func (t *trial) receive(text string, times int) {
+	got := make([]byte, len(text))
+	for i := 0; i < times && t.check(t.client.SetDeadline(time.Now().Add(patience))); i++ {
+		if _, err := io.ReadFull(t.client.in, got); t.check(err) && string(got) != text {
+			t.failf("got %.60q, not %.60q", got, text)
+		}
+	}
+}
 
-func millis(d time.Duration) float64 { return float64(d) / 1e6 }
-
-// crowd connects the case's clients, each of which makes one call. Close it.
+// crowd connects the case's clients, each of which makes one call.
 func (t *trial) crowd(greeting call) *measure.Crowd {
-	crowd := &measure.Crowd{
+	t.guests = measure.Crowd{
 		Addr:     t.server.Addr,
 		Greeting: measure.Exchange{Request: greeting.request, Reply: greeting.want},
 		Patience: patience,
 	}
 	if t.err == nil {
-		t.check(crowd.Grow(t.ctx, t.part(min(t.room, int(float64(t.results.crowd)*t.scale)))))
+		t.check(t.guests.Grow(t.ctx, min(t.room, t.size(t.results.crowd))))
 	}
-	return crowd
+	return &t.guests
 }

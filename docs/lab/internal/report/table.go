@@ -65,3 +65,14 @@ func (t Table) Markdown() string {
 	}
 	return text.String()
 }
+
+// Transposed returns the table with its rows as columns.
+func (t Table) Transposed() Table {
+	turned := make(Table, len(t[0]))
+	for _, row := range t {
+		for i, cell := range row {
+			turned[i] = append(turned[i], cell)
+		}
+	}
+	return turned
+}

@@ -9,8 +9,51 @@ import (
 	"eventloop/docs/lab/internal/report"
 )
 
-// A source is the row of a case that one panel shows.
+const manual = "docs/benchmarks.md"
+
+// rewrite replaces a marked section of a page, if -publish was given.
+func (b *bench) rewrite(page, section, content string) error {
+	if !b.publish {
+		return nil
+	}
+	return report.Publish(filepath.Join(b.root, page), section, content)
+}
+
+// A source is the row of a case that a chart's panel, or the README, shows.
 type source struct{ title, benchCase, row string }
+
+func allRun(sources []source, done map[string]*results) bool {
+	return !slices.ContainsFunc(sources, func(s source) bool { return done[s.benchCase] == nil })
+}
+
+var headlines = []source{
+	{"CPU per request, pipeline 64 (ns)", "p64", meanCPU},
+	{"CPU per request, unpipelined (ns)", "p1", meanCPU},
+	{"Memory per idle connection (bytes)", "idle", perClient},
+	{"Memory per small key (bytes)", "keys", perKey},
+	{"How late a 20 ms `BLPOP` timeout is, with each server otherwise idle (ms)", "blpop", lateness},
+}
+
+// writeHeadlines rewrites the README's table, if its cases were all run.
+func (b *bench) writeHeadlines(done map[string]*results) error {
+	if !allRun(headlines, done) {
+		return nil
+	}
+	table := report.Table{{""}}
+	for _, s := range headlines {
+		table = append(table, []string{s.title})
+	}
+	for _, p := range b.servers {
+		if p.minimal {
+			continue
+		}
+		table[0] = append(table[0], p.fullName())
+		for i, s := range headlines {
+			table[i+1] = append(table[i+1], report.Number(done[s.benchCase].median(s.row, p.name)))
+		}
+	}
+	return b.rewrite("README.md", "headlines", table.Markdown())
+}
 
 var charts = []struct {
 	file, title, unit string
@@ -21,7 +64,7 @@ var charts = []struct {
 	}},
 	{"bench-memory.svg", "Memory and timers", "Shorter is better", []source{
 		{"bytes per idle client", "idle", perClient}, {"bytes per key", "keys", perKey},
-		{"20 ms timeout, ms late", "blpop", lateness},
+		{"20 ms timeout when idle, ms late", "blpop", lateness},
 	}},
 }
 
@@ -32,7 +75,7 @@ func (b *bench) drawCharts(done map[string]*results) error {
 		folder = "docs/img"
 	}
 	for _, c := range charts {
-		if slices.ContainsFunc(c.sources, func(s source) bool { return done[s.benchCase] == nil }) {
+		if !allRun(c.sources, done) {
 			continue
 		}
 		band := report.Band{Title: c.unit}
@@ -45,7 +88,7 @@ func (b *bench) drawCharts(done map[string]*results) error {
 				"make bench, on " + measure.Machine(),
 		}
 		for _, p := range b.servers {
-			chart.Rows = append(chart.Rows, report.Row{Name: p.title + " " + p.version, Outside: p.name != ours})
+			chart.Rows = append(chart.Rows, report.Row{Name: p.fullName(), Outside: p.name != ours})
 		}
 		if err := report.Save(filepath.Join(b.root, folder, c.file), chart.SVG()); err != nil {
 			return err
