@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"time"
 
 	"eventloop/step05-file-events/poller"
@@ -35,4 +36,18 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println("stopped")
+}
+
+// A stopFlag is an atomic.Bool that the checks can hold up, as a scheduler
+// might. The fault is not in this file.
+type stopFlag struct {
+	atomic.Bool
+}
+
+var beforeStore = func() {}
+
+// Store sets the flag to value.
+func (f *stopFlag) Store(value bool) {
+	beforeStore()
+	f.Bool.Store(value)
 }

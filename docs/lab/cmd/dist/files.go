@@ -68,7 +68,7 @@ func copySource(repo fs.FS, stage string) error {
 // pristine gives each exercise its starter: instructors do the exercises too.
 func pristine(repo fs.FS, file string) ([]byte, error) {
 	if ok, _ := path.Match("step*/exercises/*/exercise.go", file); ok {
-		file = path.Join(path.Dir(file), "testdata/starter.txt")
+		file = path.Join(course.AnswersDir, "exercises", path.Base(path.Dir(file)), "starter.txt")
 	}
 	return fs.ReadFile(repo, file)
 }

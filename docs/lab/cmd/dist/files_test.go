@@ -24,11 +24,11 @@ func must[T any](value T, err error) T {
 func TestArchiveHoldsTheCourseAndNobodysWork(t *testing.T) {
 	const exercise = "step03-select/exercises/a/"
 	repo := fstest.MapFS{
-		"Makefile":                        {Data: []byte("all:"), Mode: 0o600},
-		".ci/run":                         {Data: []byte("#!/bin/sh"), Mode: 0o700},
-		exercise + "exercise.go":          {Data: []byte("my answer")},
-		exercise + "testdata/starter.txt": {Data: []byte("starter")},
-		"step03-select/step03-select":     {Data: []byte("\x7fELF\x00"), Mode: 0o755},
+		"Makefile":                             {Data: []byte("all:"), Mode: 0o600},
+		".ci/run":                              {Data: []byte("#!/bin/sh"), Mode: 0o700},
+		exercise + "exercise.go":               {Data: []byte("my answer")},
+		"docs/answers/exercises/a/starter.txt": {Data: []byte("starter")},
+		"step03-select/step03-select":          {Data: []byte("\x7fELF\x00"), Mode: 0o755},
 	}
 	for _, file := range []string{
 		exercise + "exercise.go.1.saved", ".git/config", ".bin/book", ".env", "notes.txt", "go.work", "vendor/x.go",
@@ -51,8 +51,8 @@ func TestArchiveHoldsTheCourseAndNobodysWork(t *testing.T) {
 	want := []string{
 		folder + "/.ci/run 755 #!/bin/sh",
 		folder + "/Makefile 644 all:",
+		folder + "/docs/answers/exercises/a/starter.txt 644 starter",
 		folder + "/" + exercise + "exercise.go 644 starter",
-		folder + "/" + exercise + "testdata/starter.txt 644 starter",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

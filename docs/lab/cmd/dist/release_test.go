@@ -66,8 +66,7 @@ func TestUnpackedArchiveWorksWithNoGitNetworkOrModuleCache(t *testing.T) {
 		{"make doctor", "Ready"},
 		{"make demo STEP=01", ""},
 		{"! make exercise NAME=echo-loop", "make hint"},
-		{"(cd " + exercise + " && sed 's/build solution/build !solution/' solution.go > exercise.go) && " +
-			"make exercise NAME=echo-loop", ""},
+		{"cp docs/answers/exercises/echo-loop/solution.go " + exercise + "/exercise.go && make exercise NAME=echo-loop", ""},
 		{"grep -q bespoke docs/_site/slides/*.html && make slides book", "index.html"},
 		{"make test", ""},
 		{"go -C docs/lab list -f '{{.Dir}}' eventloop/step07-full-loop/ae", folder + "/step07-full-loop/ae"},

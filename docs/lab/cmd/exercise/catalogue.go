@@ -18,14 +18,16 @@ import (
 
 const manual = "docs/exercises.md"
 
-// The files of an exercise that the tool reads.
+// The files of an exercise: two in the learner's folder, and the rest among the answers.
 const (
-	taskFile     = "README.md"
+	taskFile   = "README.md"
+	answerFile = "exercise.go"
+
 	hintsFile    = "HINTS.md"
-	answerFile   = "exercise.go"
+	starterFile  = "starter.txt"
 	solutionFile = "solution.go"
-	starterFile  = "testdata/starter.txt"
-	wrongFile    = "testdata/wrong.txt"
+	patchFile    = "solution.patch" // a hunt has this in place of solutionFile
+	wrongFile    = "wrong.txt"
 )
 
 type exercise struct {
@@ -37,7 +39,13 @@ type exercise struct {
 // dir is relative to the root.
 func (e exercise) dir() string { return path.Join(e.step.Dir, "exercises", e.name) }
 
-func (e exercise) path(file string) string { return filepath.Join(e.root, e.dir(), file) }
+func (e exercise) path(file string) string {
+	switch file {
+	case hintsFile, starterFile, solutionFile, patchFile, wrongFile:
+		return filepath.Join(e.root, course.AnswersDir, "exercises", e.name, file)
+	}
+	return filepath.Join(e.root, e.dir(), file)
+}
 
 func (e exercise) read(file string) (string, error) {
 	text, err := os.ReadFile(e.path(file))
@@ -112,4 +120,12 @@ func find(all []exercise, typed string) ([]exercise, error) {
 		return nil, fmt.Errorf("there is no exercise %q; did you mean %s?", typed, strings.Join(near, " or "))
 	}
 	return nil, fmt.Errorf("there is no exercise %q; choose from %s", typed, strings.Join(names, ", "))
+}
+
+// packages names the exercises for the go command.
+func packages(list []exercise) (dirs []string) {
+	for _, e := range list {
+		dirs = append(dirs, "./"+e.dir())
+	}
+	return dirs
 }

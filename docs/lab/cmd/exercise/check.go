@@ -23,7 +23,7 @@ var marks = map[status]string{
 func (t tool) list(ctx context.Context, list []exercise) error {
 	term.Progress("checking %d exercises", len(list))
 	done, next := 0, ""
-	for r, err := range t.test(ctx, list, "-tags=exercise", sideBySide) {
+	for r, err := range t.test(ctx, list, nil, sideBySide) {
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (t tool) list(ctx context.Context, list []exercise) error {
 func (t tool) check(ctx context.Context, list []exercise, seen string) (left []exercise, _ error) {
 	left = list
 	term.Progress("checking %s", left[0].name)
-	for r, err := range t.test(ctx, list, "-tags=exercise") {
+	for r, err := range t.test(ctx, list, nil) {
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,10 @@ func (t tool) check(ctx context.Context, list []exercise, seen string) (left []e
 	return nil, nil
 }
 
-var link = regexp.MustCompile(`\[([^]]+)\]\([^)]+\)`)
+var (
+	link        = regexp.MustCompile(`\[([^]]+)\]\([^)]+\)`)
+	switchedOff = regexp.MustCompile(`(?m)^//go:build (.* )?solution\b`)
+)
 
 func (t tool) unfinished(r *result, withTask bool) error {
 	if withTask {
@@ -97,10 +100,9 @@ func (t tool) unfinished(r *result, withTask bool) error {
 	verdict := "does not pass yet"
 	if r.status == broken {
 		verdict = string(broken)
-		starter, _ := r.read(starterFile) // this is only advice, so do without
-		answer, _ := r.read(answerFile)
-		if buildLine, _, _ := strings.Cut(starter, "\n"); !strings.Contains(answer, buildLine) {
-			t.printf("      %s must begin with the line: %s\n", answerFile, buildLine)
+		answer, _ := r.read(answerFile) // this is only advice, so do without
+		if line := switchedOff.FindString(answer); line != "" {
+			t.printf("      delete this line of %s, which switches the file off: %s\n", answerFile, line)
 		}
 	}
 	t.printf("\n%s %s. Edit %s\n", r.name, verdict, term.Bold(r.dir()+"/"+answerFile))

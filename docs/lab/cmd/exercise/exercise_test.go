@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -41,23 +40,13 @@ func newFixture(t *testing.T) *fixture {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	steptest.Must(t, err)
 	f := &fixture{t: t, root: root}
+	steptest.Must(t, tool{root: source}.copyModule(root, nil))
 	// The workspace and its vendor folder exist only in the archive, where they replace the network.
 	steptest.Must(t, os.Symlink(filepath.Join(source, "vendor"), filepath.Join(root, "vendor")))
-	for _, pattern := range []string{
-		"go.mod", "go.sum", "go.work", "docs/lab/go.mod",
-		"step01*/cli/*.go", "step01*/sock/*.go", "step01*/echocheck/*.go", "step01*/steptest/*.go",
-		"step01*/exercises/check/*.go", "step01*/exercises/*/*.md", "step01*/exercises/*/testdata/*.txt",
-		"step01*/exercises/*/solution.go", "step01*/exercises/*/check_test.go",
-		"step01*/exercises/echo-loop/main.go", "step01*/exercises/split-lines/lines.go",
-	} {
-		names, err := fs.Glob(os.DirFS(source), pattern)
-		steptest.Must(t, err)
-		for _, name := range names {
-			text, err := os.ReadFile(filepath.Join(source, name))
-			steptest.Must(t, err)
-			f.write(filepath.Join(root, name), string(text))
-		}
+	if workspace, err := os.ReadFile(filepath.Join(source, "go.work")); err == nil {
+		f.write(filepath.Join(root, "go.work"), string(workspace))
 	}
+	steptest.Must(t, os.CopyFS(filepath.Join(root, course.AnswersDir), os.DirFS(filepath.Join(source, course.AnswersDir))))
 	f.write(filepath.Join(root, manual),
 		"| [split-lines](x) | 01 | write | 15 |\n| [echo-loop](x) | 01 | write, central | 10 |\n")
 	all, err := load(root)
@@ -87,7 +76,7 @@ func (f *fixture) read(e exercise, file string) string {
 // answer gives e its solution as the learner's answer, with pairs of text replaced.
 func (f *fixture) answer(e exercise, pairs ...string) {
 	f.t.Helper()
-	edits := strings.NewReplacer(append(pairs, "go:build solution", "go:build !solution")...)
+	edits := strings.NewReplacer(pairs...)
 	f.write(e.path(answerFile), edits.Replace(f.read(e, solutionFile)))
 }
 
@@ -139,8 +128,8 @@ func TestABrokenAnswerSpoilsNoOtherExercise(t *testing.T) {
 	f.expect(true, words("list"), "does not compile", "1 of 2 pass. Next: make exercise NAME=split-lines")
 	f.answer(f.lines, "return lines, nil", "return typo, nil")
 	f.expect(false, words("check"), "split-lines/exercise.go:", "undefined: typo", "does not compile")
-	f.write(f.lines.path(answerFile), f.read(f.lines, solutionFile))
-	f.expect(false, words("check"), "must begin with the line: //go:build !solution")
+	f.answer(f.lines, "!solution", "solution")
+	f.expect(false, words("check"), "switches the file off: //go:build solution")
 }
 
 func TestARunawayAnswerIsExplained(t *testing.T) {
@@ -161,7 +150,7 @@ func TestAMissingAnswerIsSaidToBeMissing(t *testing.T) {
 	steptest.Must(t, os.Remove(f.echo.path(answerFile)))
 	for _, command := range []string{"check", "run"} {
 		got := f.expect(false, words(command+" -name echo-loop"), "exercise.go is missing", "make reset NAME=echo-loop")
-		if strings.Contains(got, "must begin") || strings.Contains(got, "undefined") {
+		if strings.Contains(got, "switches") || strings.Contains(got, "undefined") {
 			t.Errorf("%s blamed something else:\n%s", command, got)
 		}
 	}
@@ -291,7 +280,7 @@ func TestVerifyRefusesAnUnsoundExercise(t *testing.T) {
 	f.answer(f.lines)
 	f.write(filepath.Join(f.root, "step01-blocking-io/exercises/stray", answerFile), "")
 	all := []exercise{f.lines, f.echo}
-	f.expect(false, words("verify"), "exercise.go differs from testdata/starter.txt", "stray is not listed")
+	f.expect(false, words("verify"), "exercise.go differs from starter.txt", "stray is not listed")
 
 	harmless := wrongAnswer{"is right", f.read(f.lines, solutionFile)}
 	garbled := wrongAnswer{"is garbled", harmless.source + "}"}

@@ -48,15 +48,15 @@ type event struct {
 // test runs the checks in one go test, so that packages are loaded and built
 // once and passes come from Go's cache. It yields the results in order, as
 // they come. When the caller stops, so does every process that it started.
-func (t tool) test(ctx context.Context, list []exercise, flags ...string) iter.Seq2[*result, error] {
+func (t tool) test(ctx context.Context, list []exercise, answers overlay, flags ...string) iter.Seq2[*result, error] {
 	return func(yield func(*result, error) bool) {
-		if err := t.stream(ctx, list, flags, func(r *result) bool { return yield(r, nil) }); err != nil {
+		if err := t.stream(ctx, list, answers, flags, func(r *result) bool { return yield(r, nil) }); err != nil {
 			yield(nil, err)
 		}
 	}
 }
 
-func (t tool) stream(ctx context.Context, list []exercise, flags []string, yield func(*result) bool) error {
+func (t tool) stream(ctx context.Context, list []exercise, answers overlay, flags []string, yield func(*result) bool) error {
 	// A go command that is stopped does not tidy up after itself.
 	scratch, err := os.MkdirTemp("", "exercise")
 	if err != nil {
@@ -64,7 +64,11 @@ func (t tool) stream(ctx context.Context, list []exercise, flags []string, yield
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 
-	args := append([]string{"test", "-json", "-vet=off", "-timeout=2m"}, flags...)
+	replace, err := answers.flag(scratch)
+	if err != nil {
+		return err
+	}
+	args := append([]string{"test", "-json", "-tags=exercise", replace, "-vet=off", "-timeout=2m"}, flags...)
 	var waiting []*result
 	for _, e := range list {
 		args = append(args, "./"+e.dir())

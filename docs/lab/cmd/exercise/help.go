@@ -32,7 +32,7 @@ func (e exercise) advice() (hints []string, why string, _ error) {
 		hints = append(hints, match[1])
 	}
 	if len(hints) != hintLevels+1 {
-		return nil, "", fmt.Errorf("%s/%s needs %d hints and an explanation", e.dir(), hintsFile, hintLevels)
+		return nil, "", fmt.Errorf("%s needs %d hints and an explanation", e.path(hintsFile), hintLevels)
 	}
 	return hints[:hintLevels], hints[hintLevels], nil
 }
@@ -59,15 +59,12 @@ func (t tool) hint(e exercise, typed string) error {
 
 func (t tool) solution(e exercise) error {
 	starter, err1 := e.read(starterFile)
-	solution, err2 := e.read(solutionFile)
+	solution, err2 := e.solution()
 	_, why, err3 := e.advice()
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	// Someone who copied the solution's build line would switch their file off.
-	buildLine, _, _ := strings.Cut(starter, "\n")
-	_, body, _ := strings.Cut(solution, "\n")
-	for line := range strings.Lines(udiff.Unified("starter", "solution", starter, buildLine+"\n"+body)) {
+	for line := range strings.Lines(udiff.Unified("starter", "solution", starter, solution)) {
 		paint := fmt.Sprint
 		switch line[0] {
 		case '+':

@@ -16,7 +16,7 @@ import (
 	"eventloop/docs/lab/internal/term"
 )
 
-const usage = "usage: exercise check|list|hint|solution|reset|run|verify " +
+const usage = "usage: exercise check|list|hint|solution|reset|run|verify|lint " +
 	"[-step S] [-name N] [-level L] [-watch 1] [-portbase P] [-- program flags]"
 
 // A tool works on the course at root, and talks to out.
@@ -65,6 +65,8 @@ func (t tool) run(ctx context.Context, args []string) error {
 		return t.checkCommand(ctx, chosen, *watch)
 	case "list":
 		return t.list(ctx, chosen)
+	case "lint":
+		return t.lint(ctx, chosen)
 	case "verify":
 		return t.verify(ctx, all, chosen)
 	}

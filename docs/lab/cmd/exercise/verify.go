@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/proc"
 )
 
 var systems = []string{"linux/amd64", "linux/arm64", "darwin/arm64", "freebsd/amd64"}
@@ -27,14 +29,15 @@ func (t tool) verify(ctx context.Context, all, list []exercise) error {
 		wrong[e.name] = answers
 		problems = append(problems, err, e.verifyFiles())
 	}
-	if err := errors.Join(problems...); err != nil {
+	solved, err := solutions(list)
+	if err := errors.Join(append(problems, err)...); err != nil {
 		return err
 	}
 	return errors.Join(
-		t.expect(ctx, list, fails, func(exercise) string { return "the starter" }, "-tags=exercise"),
-		t.expect(ctx, list, passes, func(exercise) string { return "the solution" }, "-tags=solution"),
+		t.expect(ctx, list, nil, fails, func(exercise) string { return "the starter" }),
+		t.expect(ctx, list, solved, passes, func(exercise) string { return "the solution" }),
 		t.verifyWrong(ctx, list, wrong),
-		t.vet(ctx, list),
+		t.vet(ctx, list, solved),
 	)
 }
 
@@ -62,9 +65,9 @@ func (e exercise) verifyFiles() error {
 var explanation = regexp.MustCompile(`(?s)expected: .*\nread: +docs/\S+\.md#\S`)
 
 // expect runs the checks. A failure counts only if it explains itself.
-func (t tool) expect(ctx context.Context, list []exercise, want status, what func(exercise) string, flags ...string) error {
+func (t tool) expect(ctx context.Context, list []exercise, answers overlay, want status, what func(exercise) string) error {
 	var problems []error
-	for r, err := range t.test(ctx, list, append(flags, "-count=1", sideBySide)...) {
+	for r, err := range t.test(ctx, list, answers, "-count=1", sideBySide) {
 		if err != nil {
 			return err
 		}
@@ -86,74 +89,82 @@ func (t tool) expect(ctx context.Context, list []exercise, want status, what fun
 	return errors.Join(problems...)
 }
 
-// A wrongAnswer is the solution with a plausible mistake made in it.
-type wrongAnswer struct{ mistake, source string }
-
-// wrongAnswers reads paragraphs of the form "# mistake", "-old text", "+new text".
-func (e exercise) wrongAnswers() ([]wrongAnswer, error) {
-	solution, err1 := e.read(solutionFile)
-	text, err2 := e.read(wrongFile)
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, err
-	}
-	var answers []wrongAnswer
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
-		lines := map[byte][]string{}
-		for line := range strings.Lines(paragraph) {
-			lines[line[0]] = append(lines[line[0]], strings.TrimSuffix(line[1:], "\n"))
-		}
-		mistake, old := strings.TrimSpace(strings.Join(lines['#'], "")), strings.Join(lines['-'], "\n")
-		if old == "" || strings.Count(solution, old) != 1 {
-			return nil, fmt.Errorf("%s/%s: %q must match %s exactly once", e.dir(), wrongFile, old, solutionFile)
-		}
-		answers = append(answers, wrongAnswer{mistake, strings.Replace(solution, old, strings.Join(lines['+'], "\n"), 1)})
-	}
-	return answers, nil
-}
-
 // verifyWrong tries every exercise's first wrong answer together, then every
 // second one, and so on. An overlay leaves the real files alone.
 func (t tool) verifyWrong(ctx context.Context, list []exercise, wrong map[string][]wrongAnswer) error {
-	scratch, err := os.MkdirTemp("", "wrong")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
 	var problems []error
 	for round := 0; ; round++ {
 		list = slices.DeleteFunc(slices.Clone(list), func(e exercise) bool { return len(wrong[e.name]) <= round })
 		if len(list) == 0 {
 			return errors.Join(problems...)
 		}
-		replace := map[string]string{}
+		answers := overlay{}
 		for _, e := range list {
-			file := filepath.Join(scratch, e.name+".go")
-			replace[e.path(solutionFile)] = file
-			problems = append(problems, os.WriteFile(file, []byte(wrong[e.name][round].source), 0o644))
+			answers[e.path(answerFile)] = wrong[e.name][round].source
 		}
-		overlay := filepath.Join(scratch, "overlay.json")
-		text, err := json.Marshal(struct{ Replace map[string]string }{replace})
 		what := func(e exercise) string { return "an answer that " + wrong[e.name][round].mistake }
-		problems = append(problems, err, os.WriteFile(overlay, text, 0o644),
-			t.expect(ctx, list, fails, what, "-tags=solution", "-overlay="+overlay))
+		problems = append(problems, t.expect(ctx, list, answers, fails, what))
 	}
 }
 
-func (t tool) vet(ctx context.Context, list []exercise) error {
-	var dirs []string
-	for _, e := range list {
-		dirs = append(dirs, "./"+e.dir())
+// vet looks at the starters, and then at the solutions.
+func (t tool) vet(ctx context.Context, list []exercise, solved overlay) error {
+	scratch, err := os.MkdirTemp("", "vet")
+	if err != nil {
+		return err
 	}
-	for _, system := range systems {
-		goos, goarch, _ := strings.Cut(system, "/")
-		for _, tag := range []string{"exercise", "solution"} {
-			cmd := exec.CommandContext(ctx, "go", append([]string{"vet", "-tags=" + tag}, dirs...)...)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	for _, answers := range []overlay{nil, solved} {
+		replace, err := answers.flag(scratch)
+		if err != nil {
+			return err
+		}
+		for _, system := range systems {
+			goos, goarch, _ := strings.Cut(system, "/")
+			cmd := exec.Command("go", append([]string{"vet", "-tags=exercise", replace}, packages(list)...)...)
 			cmd.Dir, cmd.Env = t.root, append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
-			if out, err := cmd.CombinedOutput(); err != nil {
-				return fmt.Errorf("go vet -tags %s for %s: %w\n%s", tag, system, err, out)
+			if err := proc.Run(ctx, cmd); err != nil {
+				return fmt.Errorf("for %s: %w", system, err)
 			}
 		}
-		t.printf("go vet passes for %s\n", system)
 	}
+	t.printf("go vet passes for %s\n", strings.Join(systems, ", "))
 	return nil
+}
+
+// lint works on a copy of the course with the solutions in place, because
+// golangci-lint cannot read an overlay.
+func (t tool) lint(ctx context.Context, list []exercise) error {
+	solved, err := solutions(list)
+	if err != nil {
+		return err
+	}
+	copied := filepath.Join(t.root, ".bin", "solved") // always the same, so that the linter's cache is of use
+	if err := t.copyModule(copied, solved); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(copied) }()
+	cmd := exec.Command("golangci-lint", append([]string{"run", "--build-tags=exercise"}, packages(list)...)...)
+	cmd.Dir = copied
+	if err := proc.Run(ctx, cmd); err != nil {
+		return fmt.Errorf("each %s below stands for its solution, in %s: %w", answerFile, course.AnswersDir, err)
+	}
+	t.printf("The solutions pass golangci-lint.\n")
+	return nil
+}
+
+// copyModule copies what the exercises need to compile, with answers in place of the learner's.
+func (t tool) copyModule(to string, answers overlay) error {
+	problems := []error{os.RemoveAll(to), os.CopyFS(filepath.Join(to, "docs/kit"), os.DirFS(filepath.Join(t.root, "docs/kit")))}
+	for _, step := range course.Steps {
+		problems = append(problems, os.CopyFS(filepath.Join(to, step.Dir), os.DirFS(filepath.Join(t.root, step.Dir))))
+	}
+	for _, file := range []string{"go.mod", "go.sum", "docs/lab/go.mod", ".golangci.yml"} {
+		text, err := os.ReadFile(filepath.Join(t.root, file))
+		problems = append(problems, err, course.WriteFile(filepath.Join(to, file), text))
+	}
+	for file, text := range answers {
+		problems = append(problems, course.WriteFile(to+strings.TrimPrefix(file, t.root), []byte(text)))
+	}
+	return errors.Join(problems...)
 }

@@ -66,6 +66,9 @@ func Root() (string, error) {
 	}
 }
 
+// AnswersDir holds the hints, starters and solutions.
+const AnswersDir = "docs/answers"
+
 // Where the workshop's decks are written, and where published things go.
 const (
 	DecksDir  = "docs/workshop/slides"

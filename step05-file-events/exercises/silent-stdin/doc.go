@@ -1,2 +1,0 @@
-// Package events is exercise silent-stdin. README.md has the task.
-package events

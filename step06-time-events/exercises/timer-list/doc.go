@@ -1,2 +1,0 @@
-// Package timers is exercise timer-list. README.md has the task.
-package timers
