@@ -9,6 +9,11 @@ linters:
   exclusions:
     # Errors from Close and from printing may go unchecked.
     presets: [std-error-handling]
+    rules:
+      # An exercise's README says what its package is.
+      - path: exercises/
+        linters: [revive]
+        text: package-comments
 formatters:
   enable: [gofmt]
 issues:

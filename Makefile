@@ -36,7 +36,7 @@ diff:
 
 ## doctor ## check this machine's set-up
 doctor:
-	@$(call script,doctor.sh) $(bin)
+	@$(call script,doctor.sh)
 
 ##@ Build your own loop
 

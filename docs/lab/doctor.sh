@@ -4,6 +4,7 @@
 
 cd "$(dirname "$0")/../.." || exit 1
 problems=0
+bin=${EVENTLOOP_BIN:-$PWD/.bin} # where make puts programs
 
 # Each takes a finding; note and problem also take its remedy.
 ok() { printf 'ok       %s\n' "$1"; }
@@ -52,6 +53,27 @@ at_least() {
 	}'
 }
 
+# Only a build meets every setting that can break one.
+check_build() {
+	if ! said=$(go build -o "$bin/step01" ./step01-blocking-io 2>&1); then
+		problem 'step 01 does not build. Go says:' "$said"
+	elif ! said=$("$bin/step01" -h 2>&1); then
+		problem "step 01 builds, but does not run: $said" \
+			"Unset GOOS and GOARCH (go env shows them), and see that programs may run in $bin."
+	else
+		ok 'step 01 builds and runs'
+	fi
+	if [ -n "$(GOWORK='' go env GOWORK)" ] && [ ! -f go.work ]; then
+		note 'a folder above has a go.work, which make ignores' 'To use go here without make: export GOWORK=off'
+	fi
+}
+
+check_folder() {
+	[ -w . ] && [ -w step01-blocking-io ] && return
+	problem 'you may not write here: the steps run, but the exercises and make new cannot' \
+		"Work in a copy: cp -R '$PWD' ~/eventloop && chmod -R u+w ~/eventloop"
+}
+
 check_go() {
 	need=$(awk '$1 == "go" { print $2 }' go.mod)
 	get_go="Install Go $need or later from https://go.dev/dl/, or $container."
@@ -69,6 +91,7 @@ check_go() {
 		return
 	fi
 	ok "Go $have"
+	check_build
 
 	if GOPROXY=off go list -deps -test ./... >/dev/null 2>&1 &&
 		GOPROXY=off go -C docs/lab list -deps -test ./... >/dev/null 2>&1; then
@@ -153,6 +176,7 @@ check_tools() {
 }
 
 check_system
+check_folder
 check_go
 check_make
 check_descriptors

@@ -14,7 +14,7 @@ import (
 )
 
 func fakeGo(version string) string {
-	return `case $1 in version) echo go version go` + version + ` linux/amd64;; env) echo 1;; esac`
+	return `case $1 in version) echo go version go` + version + ` linux/amd64;; env) [ $2 != CGO_ENABLED ] || echo 1;; esac`
 }
 
 // doctor runs the script on a made-up machine: a healthy one, but for the
@@ -22,7 +22,7 @@ func fakeGo(version string) string {
 func doctor(t *testing.T, prelude string, programs map[string]string) (output string, ready bool) {
 	t.Helper()
 	bin := t.TempDir()
-	scripts := map[string]string{"go": fakeGo("1.26.0"), "make": "echo GNU Make", "uname": "echo Linux", "apt-get": ":"}
+	scripts := map[string]string{"go": fakeGo("1.26.0"), "make": "echo GNU Make", "uname": "echo Linux", "apt-get": ":", "step01": ":"}
 	for _, name := range []string{"awk", "dirname", "grep", "netstat"} {
 		if path, err := exec.LookPath(name); err == nil {
 			scripts[name] = fmt.Sprintf(`exec %q "$@"`, path)
@@ -38,7 +38,7 @@ func doctor(t *testing.T, prelude string, programs map[string]string) (output st
 		}
 	}
 	cmd := exec.Command(labtest.Need(t, "sh"), "-c", prelude+"\n/bin/sh doctor.sh")
-	cmd.Env = []string{"PATH=" + bin}
+	cmd.Env = []string{"PATH=" + bin, "EVENTLOOP_BIN=" + bin}
 	out, err := cmd.CombinedOutput()
 	return string(out), err == nil
 }
@@ -63,6 +63,9 @@ func TestDoctorFindsEachFaultAndGivesItsRemedy(t *testing.T) {
 		{"old Go", "", machine{"go": fakeGo("1.9.7")}, false, "older than 1.26.0\n         Install Go"},
 		{"newer Go", "", machine{"go": fakeGo("1.100rc1")}, true, "ok       Go 1.100rc1"},
 		{"modules to fetch", "", machine{"go": `[ $1 != list ] && ` + fakeGo("1.26.1")}, true, "go mod download"},
+		{"the build fails", "", machine{"go": `[ $1 = build ] && echo no room && exit 1; ` + fakeGo("1.26.1")}, false, "Go says:\n         no room"},
+		{"built for another system", "", machine{"step01": "exit 126"}, false, "Unset GOOS"},
+		{"a go.work above", "", machine{"go": `[ "$2" = GOWORK ] && echo /go.work; ` + fakeGo("1.26.1")}, true, "GOWORK=off"},
 		{"no make", "", machine{"make": ""}, false, "apt-get install make"},
 		{"macOS", "", machine{"uname": "echo Darwin"}, true, "brew install redis"},
 		{"Git Bash", "", machine{"uname": "echo MINGW64_NT"}, false, "wsl --install"},

@@ -10,8 +10,9 @@ override GOFLAGS := $(strip $(filter-out -buildvcs=false,$(or $(GOFLAGS),$(shell
 export GOFLAGS
 
 # Programs go in .bin, or in your cache folder if you may not write there.
-bin := $(call quote,$(shell if [ -w .bin ] || { [ ! -e .bin ] && [ -w . ]; }; then echo "$$PWD/.bin"; \
-	else echo "$${XDG_CACHE_HOME:-$$HOME/.cache}/eventloop/$$(pwd -P | cksum | tr ' ' -)"; fi))
+export EVENTLOOP_BIN := $(shell [ -w .bin ] || { [ ! -e .bin ] && [ -w . ]; } || \
+	echo "$${XDG_CACHE_HOME:-$$HOME/.cache}/eventloop/$$(pwd -P | cksum | tr ' ' -)")
+bin := $(call quote,$(or $(EVENTLOOP_BIN),$(CURDIR)/.bin))
 
 folder = $(wildcard step0$1-*)
 address = 127.0.0.1:$$(($(PORTBASE) + $1))

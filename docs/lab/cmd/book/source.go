@@ -61,7 +61,7 @@ func (s *site) folder(dir string) (*document, error) {
 	for _, item := range items {
 		l := link{item.Name(), "/" + path.Join(dir, item.Name())}
 		switch {
-		case manuscript.Ignored(item.Name()):
+		case manuscript.Ignored(s.repo, path.Join(dir, item.Name())):
 		case item.IsDir():
 			folders = append(folders, link{l.Text + "/", l.URL})
 		case item.Type().IsRegular():

@@ -53,7 +53,7 @@ func main() {
 		if err != nil {
 			return err
 		}
-		d := &demo{out: os.Stdout, root: root, bin: filepath.Join(root, ".bin", "lab"), second: time.Second}
+		d := &demo{out: os.Stdout, root: root, bin: filepath.Join(course.Bin(root), "lab"), second: time.Second}
 		if term.IsTerminal(os.Stdin) && term.IsTerminal(os.Stdout) {
 			d.keyboard = os.Stdin
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/manuscript"
 	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/report"
 )
@@ -27,11 +28,11 @@ const loopHead = "\n\tfor {\n"
 
 func (d *demo) build(ctx context.Context, step course.Step, p patch) (string, error) {
 	dir, out := filepath.Join(d.root, step.Dir), filepath.Join(d.bin, "patched-"+step.ID())
-	source, err := os.ReadFile(filepath.Join(dir, "server.go"))
+	source, err := manuscript.ReadText(os.DirFS(dir), "server.go")
 	if err != nil {
 		return "", err
 	}
-	before, after, found := strings.Cut(string(source), loopHead)
+	before, after, found := strings.Cut(source, loopHead)
 	if !found {
 		return "", fmt.Errorf("%s/server.go no longer has the loop that this demo adds to", step.Dir)
 	}

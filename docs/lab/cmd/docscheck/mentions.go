@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -101,14 +102,17 @@ func (n *names) inMake(words []string) []absence {
 		switch {
 		case assigns:
 			variables[name] = strings.Trim(value, `"'`)
-			if !regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(n.makefile) {
-				absences = append(absences, absence{name, "the Makefile has no variable " + name})
-			}
 		case strings.HasPrefix(word, "-") || placeholder.MatchString(word):
-		case n.hasTarget(word):
+		case matchesAny(n.targets, word):
 			targets = append(targets, word)
 		default:
 			absences = append(absences, absence{word, "the Makefile has no target " + word})
+		}
+	}
+
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if len(targets) > 0 && !slices.ContainsFunc(targets, func(t string) bool { return n.takes(t, name) }) {
+			absences = append(absences, absence{name, fmt.Sprintf("make %s does not take %s=", targets[0], name)})
 		}
 	}
 
@@ -119,7 +123,7 @@ func (n *names) inMake(words []string) []absence {
 		absences = append(absences, absence{step, err.Error()})
 	}
 	for _, target := range targets {
-		if target == "run" && variables["NAME"] == "" {
+		if target == "run" && variables["NAME"]+variables["DIR"] == "" {
 			target = cmp.Or(step, "step07")
 		}
 		absences = append(absences, n.inStepArgs(target, variables["ARGS"])...)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -17,7 +16,8 @@ import (
 
 // names are the things in the code that a page may mention.
 type names struct {
-	makefile string
+	options  map[string][]string // by target, with "step" for all the steps
+	settings []string            // the variables that any target takes, as patterns for path.Match
 	targets  []string            // as patterns for path.Match
 	tests    []string            // tests, benchmarks, fuzz targets and examples
 	flags    map[string][]string // by the folder that defines them
@@ -26,6 +26,8 @@ type names struct {
 
 var (
 	makeRule     = regexp.MustCompile(`(?m)^(# Not a target:\n)?([a-z][\w%-]*):(?:[^=]|$)`)
+	makeOptions  = regexp.MustCompile(`(?m)^([\w-]+)\.options = (.*)$`)
+	makeSettings = regexp.MustCompile(`(?m)^SETTINGS := (.*)$`)
 	testFunction = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
 	courseImport = regexp.MustCompile(`"eventloop/([\w/-]+)"`)
 	flagCall     = regexp.MustCompile(
@@ -34,7 +36,7 @@ var (
 
 func collectNames(ctx context.Context, root string, files []string) (*names, error) {
 	repo := os.DirFS(root)
-	n := &names{flags: map[string][]string{}, imports: map[string][]string{}}
+	n := &names{options: map[string][]string{}, flags: map[string][]string{}, imports: map[string][]string{}}
 	for _, file := range files {
 		if path.Ext(file) != ".go" {
 			continue
@@ -51,14 +53,11 @@ func collectNames(ctx context.Context, root string, files []string) (*names, err
 		n.flags[dir] = append(n.flags[dir], captures(flagCall, source)...)
 		n.imports[dir] = append(n.imports[dir], captures(courseImport, source)...)
 	}
-	return n, n.readMakefile(ctx, root, repo)
+	return n, n.readMakefile(ctx, root)
 }
 
 // readMakefile asks make for its rules, since some are generated.
-func (n *names) readMakefile(ctx context.Context, root string, repo fs.FS) (err error) {
-	if n.makefile, err = manuscript.ReadText(repo, "Makefile"); err != nil {
-		return err
-	}
+func (n *names) readMakefile(ctx context.Context, root string) error {
 	cmd := exec.CommandContext(ctx, "make", "-pqRr", "Makefile")
 	cmd.Dir, cmd.Env = root, append(readerEnvironment(), "LC_ALL=C")
 	database, err := cmd.Output()
@@ -70,7 +69,21 @@ func (n *names) readMakefile(ctx context.Context, root string, repo fs.FS) (err 
 			n.targets = append(n.targets, strings.ReplaceAll(m[2], "%", "*"))
 		}
 	}
+	for _, m := range makeOptions.FindAllStringSubmatch(string(database), -1) {
+		n.options[m[1]] = strings.Fields(m[2])
+	}
+	for _, list := range captures(makeSettings, string(database)) {
+		n.settings = strings.Fields("PORTBASE " + strings.ReplaceAll(list, "%", "*"))
+	}
 	return nil
+}
+
+// takes reports whether make would accept a variable with this target.
+func (n *names) takes(target, variable string) bool {
+	if strings.HasPrefix(target, "step0") {
+		target = "step"
+	}
+	return slices.Contains(n.options[target], strings.ToUpper(variable)) || matchesAny(n.settings, variable)
 }
 
 // captures returns the first group of each match.
@@ -82,9 +95,9 @@ func captures(pattern *regexp.Regexp, text string) []string {
 	return found
 }
 
-func (n *names) hasTarget(target string) bool {
-	return slices.ContainsFunc(n.targets, func(pattern string) bool {
-		ok, _ := path.Match(pattern, target)
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		ok, _ := path.Match(pattern, name)
 		return ok
 	})
 }

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/term"
 )
 
 // quietTime is how long a terminal marked quiet must show nothing new.
@@ -28,14 +29,14 @@ func newDesk(root string) (d *desk, err error) {
 	d = &desk{dir: root, terminals: map[string]*terminal{}, skipped: map[string]string{}}
 	// Pages build the same programs at once. Working on the file system of
 	// .bin lets go rename each into place, so nobody runs half a copy.
-	bin := filepath.Join(root, ".bin")
+	bin := course.Bin(root)
 	if err := os.MkdirAll(bin, 0o777); err != nil {
 		return nil, err
 	}
 	if d.ports, err = reservePorts(); err != nil {
 		return nil, err
 	}
-	d.scratch, err = os.MkdirTemp(bin, "docscheck-")
+	d.scratch, err = term.MkdirTemp(bin, "docscheck-")
 	return d, err
 }
 

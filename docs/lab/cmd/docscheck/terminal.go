@@ -53,12 +53,7 @@ type terminal struct {
 
 // readerEnvironment is ours, less what an enclosing make has put there.
 func readerEnvironment() []string {
-	drop := []string{"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "STEP", "ARGS", "FILES"}
-	for word := range strings.FieldsSeq(os.Getenv("MAKEFLAGS")) {
-		if name, _, ok := strings.Cut(word, "="); ok {
-			drop = append(drop, name)
-		}
-	}
+	drop := []string{"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES"}
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(drop, name)

@@ -107,7 +107,7 @@ func parseAction(line string) action {
 
 var (
 	// These read or write a learner's answers, rewrite the tree, or run the checker again.
-	unsafeTarget = regexp.MustCompile(`^(exercises?|reset|traces|dist|docs-\w+|test)$`)
+	unsafeTarget = regexp.MustCompile(`^(exercises?|reset|new|stages?|catchup|grade|traces|dist|docs-\w+|test)$`)
 	redisClient  = regexp.MustCompile(`\b(?:redis|valkey)-(?:cli|benchmark|server)( [^;&|]*|[;&|]|$)`)
 	choosesPort  = regexp.MustCompile(`(?:-p|--port) 710\d\b|-addr[ =]|\s(-h|--?help|--version)\s*$`)
 )

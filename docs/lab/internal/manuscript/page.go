@@ -38,10 +38,15 @@ var Dialect = goldmark.WithExtensions(extension.GFM, extension.Footnote, extensi
 		extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
 	})))
 
-// Ignored reports whether a file or folder of this name is not for reading:
-// hidden, built, other people's code, a test fixture or a learner's saved work.
-func Ignored(name string) bool {
-	return name[0] == '.' || name[0] == '_' || path.Ext(name) == ".saved" ||
+// Ignored reports whether a file or folder is not for reading: hidden, built,
+// other people's code, a test fixture, or a learner's loop or saved work.
+func Ignored(repo fs.FS, file string) bool {
+	name := path.Base(file)
+	// A learner's loop may be anywhere, so make new leaves a mark in it.
+	_, unmarked := fs.Stat(repo, path.Join(file, ".myloop"))
+	// Whatever else is at the top, such as a folder of hand-ins, is not ours either.
+	foreign := name == file && name != "docs" && !strings.HasPrefix(name, "step0") && IsFolder(repo, file)
+	return unmarked == nil || foreign || name[0] == '.' || name[0] == '_' || path.Ext(name) == ".saved" ||
 		slices.Contains([]string{"vendor", "node_modules", "testdata"}, name)
 }
 
@@ -52,7 +57,7 @@ func Files(repo fs.FS) ([]string, error) {
 		if err != nil || file == "." {
 			return err
 		}
-		ignored := Ignored(entry.Name())
+		ignored := Ignored(repo, file)
 		if entry.IsDir() && ignored {
 			return fs.SkipDir
 		}

@@ -2,13 +2,8 @@
 package term
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
@@ -24,10 +19,6 @@ var (
 	Yellow = color.New(color.FgYellow).SprintFunc()
 	Cyan   = color.New(color.FgCyan).SprintFunc()
 )
-
-// ErrReported makes [Main] fail without a word, for a tool that has already
-// explained itself.
-var ErrReported = errors.New("failed")
 
 // IsTerminal reports whether f is a terminal, and not a pipe or a file.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -51,21 +42,3 @@ func Progress(format string, args ...any) {
 
 // ClearProgress erases the progress line.
 func ClearProgress() { Progress("") }
-
-// Main runs a tool and exits: with 0, with 1 and the error on one line, or
-// with 130 if interrupted. Ctrl-C ends the context; a second one ends the tool.
-func Main(run func(ctx context.Context) error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
-	err := run(ctx)
-	ClearProgress()
-	switch {
-	case err == nil:
-		os.Exit(0)
-	case ctx.Err() != nil:
-		os.Exit(130)
-	case !errors.Is(err, ErrReported):
-		fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), err)
-	}
-	os.Exit(1)
-}
