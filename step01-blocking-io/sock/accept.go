@@ -3,6 +3,7 @@ package sock
 import (
 	"errors"
 	"log"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -20,35 +21,32 @@ const (
 var errRetry = errors.New("try accept again")
 
 // Accept waits for the next client of a blocking listener, and returns the
-// descriptor of a new socket connected to it.
+// descriptor of a new socket connected to it. It fails only if the listener
+// itself is of no more use.
 func (l *Listener) Accept() (int, error) {
 	for {
-		switch fd, err := l.accept(); {
-		case isFull(err): // another thread has taken the room that the spare made
-			l.warn("accept", err)
-			time.Sleep(10 * time.Millisecond)
-		case !errors.Is(err, errRetry):
+		switch fd, err := l.attempt(); {
+		case err == nil, isAny(err, unix.EBADF, unix.EINVAL, unix.ENOTSOCK, unix.EAGAIN):
 			return fd, err
+		case !errors.Is(err, errRetry):
+			l.backOff(err)
 		}
 	}
 }
-
-// isFull reports whether the process, or the system, has no descriptor free.
-func isFull(err error) bool { return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) }
 
 // AcceptPending returns the clients now queued on a non-blocking listener, if
 // any, as non-blocking sockets. Steps 02 to 07 use it.
 func (l *Listener) AcceptPending() []int {
 	var fds []int
 	for range maxAccepts {
-		fd, err := l.accept()
+		fd, err := l.attempt()
 		switch {
 		case errors.Is(err, errRetry):
 			continue
 		case errors.Is(err, unix.EAGAIN):
 			return fds
 		case err != nil:
-			l.warn("accept", err)
+			l.backOff(err)
 			return fds
 		}
 		if err := unix.SetNonblock(fd, true); err != nil {
@@ -66,6 +64,14 @@ func (l *Listener) TurnAway(fd int, why error) {
 	unix.Close(fd)
 }
 
+// backOff follows a failure that will pass: a shortage of memory or descriptors,
+// or a network error on one queued connection. The listener may well be ready
+// still, so without a pause the caller would spin.
+func (l *Listener) backOff(why error) {
+	l.warn("accept", why)
+	time.Sleep(time.Millisecond)
+}
+
 func (l *Listener) warn(what string, why error) {
 	if time.Since(l.lastWarn) >= warnEvery {
 		l.lastWarn = time.Now()
@@ -73,31 +79,33 @@ func (l *Listener) warn(what string, why error) {
 	}
 }
 
-// accept makes one attempt.
+// attempt tries once to accept a client.
 //
-// With no descriptor free, accept(2) fails and leaves the client queued, so a
-// loop would be woken for that client for ever. The spare descriptor buys the
-// room to take it off the queue and hang up.
-func (l *Listener) accept() (int, error) {
-	fd, _, err := unix.Accept(l.FD)
-	if isFull(err) {
+// With no descriptor free, Linux fails and leaves the client queued, so a loop
+// would be woken for that client for ever. The spare descriptor buys the room
+// to take it off the queue and hang up.
+func (l *Listener) attempt() (int, error) {
+	fd, err := accept(l.FD)
+	if isAny(err, unix.EMFILE, unix.ENFILE) { // the process, or the system, has no descriptor free
+		l.warn("turning clients away", err) // macOS has dropped one already
 		unix.Close(l.spare)
 		l.spare = -1
-		fd, _, err = unix.Accept(l.FD)
+		fd, err = accept(l.FD)
 	}
 	if full := l.reserve(); full != nil && err == nil {
 		l.TurnAway(fd, full)
 		_ = l.reserve() // if another goroutine took the room, the next attempt tries again
 		return -1, errRetry
 	}
-	switch {
-	case errors.Is(err, unix.EINTR), errors.Is(err, unix.ECONNABORTED), errors.Is(err, unix.EPROTO):
+	if isAny(err, unix.EINTR, unix.ECONNABORTED, unix.EPROTO) {
 		return -1, errRetry // a signal came, or the client left while queued
-	case err != nil:
-		return -1, err
 	}
-	unix.CloseOnExec(fd)
-	return fd, nil
+	return fd, err
+}
+
+func isAny(err error, these ...unix.Errno) bool {
+	errno, ok := errors.AsType[unix.Errno](err)
+	return ok && slices.Contains(these, errno)
 }
 
 // reserve opens the spare descriptor, unless it is open already.

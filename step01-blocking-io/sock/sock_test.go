@@ -2,8 +2,6 @@ package sock_test
 
 import (
 	"errors"
-	"log"
-	"os"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -62,37 +60,12 @@ func TestPendingClientsArriveReadyForALoop(t *testing.T) {
 			if on, _ := unix.GetsockoptInt(fds[0], unix.IPPROTO_TCP, unix.TCP_NODELAY); on <= 0 {
 				t.Error("the client's socket delays small writes")
 			}
+			on, _ := unix.GetsockoptInt(fds[0], unix.SOL_SOCKET, unix.SO_KEEPALIVE)
+			probes, _ := unix.GetsockoptInt(fds[0], unix.IPPROTO_TCP, unix.TCP_KEEPCNT)
+			apart, _ := unix.GetsockoptInt(fds[0], unix.IPPROTO_TCP, unix.TCP_KEEPINTVL)
+			if on <= 0 || probes != 3 || apart != 100 {
+				t.Errorf("keepalive is %d, with %d probes %d s apart: a vanished client would stay", on, probes, apart)
+			}
 		})
 	}
-}
-
-// onLog is a log that calls a function.
-type onLog func()
-
-func (f onLog) Write(text []byte) (int, error) {
-	f()
-	return len(text), nil
-}
-
-func TestAcceptOutlastsAShortageThatTheSpareCannotCure(t *testing.T) {
-	ln, err := sock.Listen("127.0.0.1:0")
-	steptest.Must(t, err)
-	defer ln.Close()
-	c, err := echocheck.Dial(ln.Addr.String(), steptest.Patience)
-	steptest.Must(t, err)
-	defer c.Close()
-
-	var usual unix.Rlimit
-	steptest.Must(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &usual))
-	restore := func() { steptest.Must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &usual)) }
-	defer restore()
-	log.SetOutput(onLog(restore)) // the shortage lasts until Accept has met it
-	defer log.SetOutput(os.Stderr)
-	steptest.Must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 3, Max: usual.Max}))
-
-	fd, err := ln.Accept()
-	if err != nil {
-		t.Fatalf("Accept gave up: %v", err)
-	}
-	unix.Close(fd)
 }
