@@ -10,6 +10,7 @@ import (
 	"log"
 	"net/netip"
 	"os"
+	"os/signal"
 
 	"golang.org/x/sys/unix"
 
@@ -20,6 +21,8 @@ import (
 // blocking listener. If it cannot, it says why in one line and exits.
 func Start(step int) *sock.Listener {
 	log.SetFlags(0)
+	// Else one log line would kill us once its reader had gone, as with "| head".
+	signal.Ignore(unix.SIGPIPE)
 	addr := fmt.Sprintf("127.0.0.1:%d", 7100+step)
 	flag.Func("addr", "listen on `HOST:PORT`; port 0 picks a free one (default "+addr+")",
 		func(text string) error {

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"log"
 	"net/netip"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 )
@@ -12,5 +15,25 @@ func TestOnlyAnExposedAddressIsWarnedOf(t *testing.T) {
 		if got := strings.Contains(text, "no authentication"); got != want {
 			t.Errorf("%s: warned = %v, want %v", addr, got, want)
 		}
+	}
+}
+
+func TestOutputThatNobodyReadsDoesNoHarm(t *testing.T) {
+	if os.Getenv("CLI_CHILD") != "" {
+		os.Args = []string{"step", "-addr", ":0"}
+		Start(1)
+		log.Print("anyone there?")
+		return
+	}
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader.Close()
+	defer writer.Close()
+	child := exec.Command(os.Args[0], "-test.run", t.Name())
+	child.Env, child.Stdout, child.Stderr = append(os.Environ(), "CLI_CHILD=1"), writer, writer
+	if err := child.Run(); err != nil {
+		t.Errorf("with its output closed: %v", err)
 	}
 }
