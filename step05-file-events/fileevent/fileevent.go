@@ -60,10 +60,12 @@ func (t *Table) Add(fd int, mask poller.Mask, callback Callback) error {
 	}
 	old, known := t.events[fd]
 	e := old.with(mask, callback)
-	if e.mask() != old.mask() {
-		if err := t.poller.Update(fd, old.mask(), e.mask()); err != nil {
-			return fmt.Errorf("watch descriptor %d: %w", fd, err)
-		}
+	err := t.poller.Update(fd, old.mask(), e.mask())
+	if known && errors.Is(err, poller.ErrReplaced) { // old belongs to the number's last owner
+		t.Remove(fd, old.mask())
+		return t.Add(fd, mask, callback)
+	} else if err != nil {
+		return fmt.Errorf("watch descriptor %d: %w", fd, err)
 	}
 	if !known {
 		e.born = t.waits

@@ -134,3 +134,30 @@ func TestARefusedRegistrationChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestANumberClosedWithoutRemovalCanBeAddedAgain(t *testing.T) {
+	for _, mask := range []poller.Mask{poller.Readable, poller.Writable} {
+		eachBackend(t, func(f *fixture) {
+			old, _ := steptest.SocketPair(t)
+			next, nextPeer := steptest.SocketPair(t)
+			f.on(old.FD, poller.Readable, "old")
+			steptest.Must(t, unix.Dup2(next.FD, old.FD)) // closes it and reuses its number
+			f.on(old.FD, mask, "new")
+			nextPeer.Send("x")
+			f.turn("new")
+			if got := f.Mask(old.FD); got != mask {
+				t.Errorf("watched for %v, want %v", got, mask)
+			}
+		})
+	}
+}
+
+func TestAddingAgainReplacesOnlyThatCallback(t *testing.T) {
+	eachBackend(t, func(f *fixture) {
+		ours, theirs := steptest.SocketPair(t)
+		theirs.Send("x")
+		f.on(ours.FD, both, "first")
+		f.on(ours.FD, poller.Readable, "second")
+		f.turn("second", "first")
+	})
+}

@@ -22,7 +22,7 @@ type fakeKernel struct {
 }
 
 func (k *fakeKernel) Update(fd int, from, to poller.Mask) error {
-	if from != k.interest[fd] || from == to {
+	if from != k.interest[fd] || from|to == poller.None {
 		k.t.Fatalf("Update(%d, %v, %v) while watching for %v", fd, from, to, k.interest[fd])
 	}
 	if k.refuse {

@@ -40,7 +40,18 @@ func (p *epoll) Update(fd int, from, to Mask) error {
 	if to&Writable != 0 {
 		event.Events |= unix.EPOLLOUT
 	}
-	return unix.EpollCtl(p.fd, op, fd, &event)
+	return explain(unix.EpollCtl(p.fd, op, fd, &event))
+}
+
+func explain(err error) error {
+	switch {
+	case errors.Is(err, unix.ENOENT): // the kernel forgets a file when it is closed
+		return ErrReplaced
+	case errors.Is(err, unix.EPERM):
+		return fmt.Errorf("epoll refuses a regular file, a folder or /dev/null, "+
+			"as they never say EAGAIN; use a goroutine for it: %w", err)
+	}
+	return err
 }
 
 func (p *epoll) Wait(timeout time.Duration) ([]Fired, error) {

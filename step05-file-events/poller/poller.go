@@ -3,6 +3,7 @@
 package poller
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ type Fired struct {
 // A Poller waits on many descriptors, level-triggered.
 type Poller interface {
 	// Update changes what fd is watched for. The caller remembers the old
-	// mask, and never passes the same mask twice.
+	// mask. An Update that takes nothing away may return ErrReplaced.
 	Update(fd int, from, to Mask) error
 
 	// Wait sleeps until a descriptor is ready, a signal arrives or the
@@ -44,6 +45,10 @@ type Poller interface {
 	Name() string
 	Close() error
 }
+
+// ErrReplaced means that a descriptor was closed while it was watched, and that
+// its number now stands for something else.
+var ErrReplaced = errors.New("it was closed without being removed")
 
 // Forever is the timeout that never passes.
 const Forever time.Duration = -1

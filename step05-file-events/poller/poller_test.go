@@ -1,12 +1,17 @@
 package poller
 
 import (
+	"errors"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/sys/unix"
 
 	"eventloop/docs/kit/steptest"
 )
@@ -98,6 +103,33 @@ func TestABadDescriptorIsRefusedAndForgotten(t *testing.T) {
 		}
 		expect(t, p)
 	})
+}
+
+func TestSelectNamesADescriptorThatWasClosedWhileWatched(t *testing.T) {
+	p, err := New("select")
+	steptest.Must(t, err)
+	a, b := steptest.SocketPair(t)
+	steptest.Must(t, errors.Join(p.Update(a.FD, None, Readable), p.Update(b.FD, None, Writable)))
+	want := fmt.Sprintf("descriptor %d was closed without being removed", b.FD)
+	b.Close()
+	if _, err := p.Wait(0); !errors.Is(err, unix.EBADF) || !strings.Contains(err.Error(), want) {
+		t.Errorf("Wait: %v, want EBADF and %q", err, want)
+	}
+}
+
+func TestEpollSaysWhyItRefusesARegularFile(t *testing.T) {
+	if !slices.Contains(Names(), "epoll") {
+		t.Skip("skipped: needs epoll")
+	}
+	p, err := New("epoll")
+	steptest.Must(t, err)
+	defer p.Close()
+	fd, err := unix.Open("poller.go", unix.O_RDONLY, 0)
+	steptest.Must(t, err)
+	defer unix.Close(fd)
+	if err := p.Update(fd, None, Readable); !errors.Is(err, unix.EPERM) || !strings.Contains(err.Error(), "regular file") {
+		t.Errorf("Update: %v, want EPERM and its cause", err)
+	}
 }
 
 func TestWaitNeverTimesOutEarly(t *testing.T) {

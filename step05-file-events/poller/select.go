@@ -11,7 +11,8 @@ import (
 // selector keeps the interest sets itself, because the kernel will not.
 type selector struct {
 	reads, writes unix.FdSet
-	limit         int // one more than the highest descriptor in either set
+	limit         int                     // one more than the highest descriptor in either set
+	inodes        [unix.FD_SETSIZE]uint64 // which file each number stood for when it was added
 	fired         [unix.FD_SETSIZE]Fired
 }
 
@@ -21,11 +22,14 @@ func (p *selector) Update(fd int, from, to Mask) error {
 	if fd >= unix.FD_SETSIZE {
 		return fmt.Errorf("select stops at descriptor %d", unix.FD_SETSIZE-1)
 	}
-	if from == None {
-		// Refuse a bad descriptor now, or it would fail every Wait.
-		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err != nil {
-			return err
+	if from&to == from { // it takes nothing away
+		var file unix.Stat_t
+		if err := unix.Fstat(fd, &file); err != nil {
+			return err // refuse a bad descriptor now, or it would fail every Wait
+		} else if from != None && file.Ino != p.inodes[fd] {
+			return ErrReplaced
 		}
+		p.inodes[fd] = file.Ino
 	}
 	p.reads.Clear(fd)
 	p.writes.Clear(fd)
@@ -53,7 +57,7 @@ func (p *selector) Wait(timeout time.Duration) ([]Fired, error) {
 	if errors.Is(err, unix.EINTR) {
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("select: %w", err)
+		return nil, fmt.Errorf("select: %w", p.blame(err))
 	}
 	fired := p.fired[:0]
 	for fd := range p.limit {
@@ -62,6 +66,16 @@ func (p *selector) Wait(timeout time.Duration) ([]Fired, error) {
 		}
 	}
 	return fired, nil
+}
+
+// blame finds the bad descriptor, since select says only that there is one.
+func (p *selector) blame(err error) error {
+	for fd := range p.limit {
+		if maskOf(fd, &p.reads, &p.writes) != None && errors.Is(unix.Fstat(fd, &unix.Stat_t{}), unix.EBADF) {
+			return fmt.Errorf("descriptor %d was closed without being removed: %w", fd, err)
+		}
+	}
+	return err
 }
 
 func maskOf(fd int, reads, writes *unix.FdSet) (mask Mask) {
