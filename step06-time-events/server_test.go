@@ -42,16 +42,28 @@ func TestASilentClientIsClosedDespiteSignals(t *testing.T) {
 
 func TestATalkativeClientOutlivesASilentOne(t *testing.T) {
 	t.Parallel()
-	p := steptest.Start(t, "-idle", "1s")
-	talker, silent := p.Served(), p.Served() // without resets, the talker would go first
-	closed := make(chan error, 1)
-	go func() { closed <- silent.ExpectEOF() }()
-	steptest.Eventually(t, "the silent client to be closed", func() bool {
-		steptest.Must(t, talker.RoundTrip("chatter\n"))
-		return len(closed) > 0
+	const idle = 500 * time.Millisecond
+	p := steptest.Start(t, "-idle", idle.String())
+	// If this process is paused, the talker falls silent too, and we start again.
+	steptest.Eventually(t, "a round with no long pause", func() bool {
+		spoke := time.Now()
+		talker, silent := p.Dial(), p.Dial() // without resets, the talker would go first
+		closed := make(chan error, 1)
+		go func() { closed <- silent.ExpectEOF() }()
+		for last := false; !last; time.Sleep(idle / 50) {
+			last = len(closed) > 0
+			now := time.Now()
+			if err := talker.RoundTrip("chatter\n"); err != nil {
+				if quiet := time.Since(spoke); quiet < idle {
+					t.Fatalf("closed %v after it last spoke: %v", quiet, err)
+				}
+				return false
+			}
+			spoke = now
+		}
+		steptest.Must(t, <-closed)
+		return true
 	})
-	steptest.Must(t, <-closed)
-	steptest.Must(t, talker.RoundTrip("still here\n"))
 }
 
 func TestStatusIsPrintedOnlyWhenItChanges(t *testing.T) {

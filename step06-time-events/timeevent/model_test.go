@@ -70,6 +70,9 @@ type slot struct {
 
 func (m *model) add(now time.Duration, event Event) {
 	m.events = append(m.events, event)
+	if event.After == 0 && event.Every > 0 {
+		event.After = event.Every
+	}
 	m.reset(len(m.events)-1, now, event.After)
 }
 
@@ -113,7 +116,11 @@ func (m *model) Process(now time.Duration) (fired int) {
 		}
 		event := m.events[due.i]
 		if m.unschedule(due.i); event.Every > 0 {
-			m.reset(due.i, now, event.Every)
+			next := due.when
+			for next <= now {
+				next += event.Every
+			}
+			m.reset(due.i, now, next-now)
 		}
 		m.firing = due.i
 		event.Fire()

@@ -1,7 +1,7 @@
 // Package timeevent keeps timers in a linked list, sorted by deadline.
 // Chapter 6 explains it.
 //
-// It reads no clock. Callers pass now, the time since any fixed moment, which
+// It needs no clock. Callers pass now, the time since any fixed moment, which
 // must never be negative or go backwards. [Now] is such a clock.
 package timeevent
 
@@ -18,8 +18,8 @@ func Now() time.Duration { return time.Since(start) }
 
 // An Event says what a timer does, and when.
 type Event struct {
-	After    time.Duration // the wait before the first firing
-	Every    time.Duration // if positive, the wait before each later one
+	After    time.Duration // the wait before the first firing; if zero, Every
+	Every    time.Duration // if positive, the timer repeats with this period
 	Fire     func()        // may add, remove or reset any timer, its own too
 	Finalize func()        // optional; runs once, when the timer has ended
 }
@@ -39,6 +39,10 @@ func (t *Timer) ID() uint64 { return t.id }
 
 // A List is the pending timers.
 type List struct {
+	// Clock is optional. With it, Process notices a slow callback in the middle
+	// of a pass, and a repeating timer that was kept waiting still fires once.
+	Clock func() time.Duration
+
 	ring   Timer // not a timer: ring.next is the head, ring.prev the tail
 	lastID uint64
 	passes uint64 // calls to Process so far
@@ -57,6 +61,9 @@ func (l *List) Add(now time.Duration, event Event) *Timer {
 	if event.Fire == nil {
 		panic("a time event needs a Fire function")
 	}
+	if event.After == 0 && event.Every > 0 {
+		event.After = event.Every
+	}
 	l.lastID++
 	t := &Timer{id: l.lastID, event: event}
 	l.schedule(t, now, event.After)
@@ -64,9 +71,9 @@ func (l *List) Add(now time.Duration, event Event) *Timer {
 }
 
 // Reset moves t's next firing to after from now. It reports false, and does
-// nothing, if t has ended.
+// nothing, if t has ended or is nil.
 func (l *List) Reset(t *Timer, now, after time.Duration) bool {
-	if t.ended {
+	if t == nil || t.ended {
 		return false
 	}
 	t.unlink()
@@ -74,9 +81,9 @@ func (l *List) Reset(t *Timer, now, after time.Duration) bool {
 	return true
 }
 
-// Remove ends t and runs its finalizer. It reports false if t had ended.
+// Remove ends t and runs its finalizer. It reports false if t had ended or is nil.
 func (l *List) Remove(t *Timer) bool {
-	if t.ended {
+	if t == nil || t.ended {
 		return false
 	}
 	t.unlink()
@@ -115,21 +122,33 @@ func (l *List) Process(now time.Duration) (fired int) {
 		}
 		t.unlink()
 		if t.event.Every > 0 {
-			l.schedule(t, now, t.event.Every) // from now: missed firings are not made up
+			l.repeat(t, now)
 		}
 		l.fire(t)
 		fired++
 	}
 }
 
+// repeat moves t on by whole periods, so it does not drift, and to the first
+// such moment after now, so firings that were missed are not made up.
+func (l *List) repeat(t *Timer, now time.Duration) {
+	if l.Clock != nil {
+		now = l.Clock()
+	}
+	late := (now - t.when) % t.event.Every
+	l.schedule(t, now, t.event.Every-late)
+}
+
 func (l *List) fire(t *Timer) {
 	l.firing = t
+	defer func() { // even if Fire panics
+		l.firing = nil
+		if t.next == nil { // it was removed, or was one-shot and not reset
+			t.ended = true
+			t.finalize()
+		}
+	}()
 	t.event.Fire()
-	l.firing = nil
-	if t.next == nil { // it was removed, or was one-shot and not reset
-		t.ended = true
-		t.finalize()
-	}
 }
 
 func (l *List) schedule(t *Timer, now, after time.Duration) {

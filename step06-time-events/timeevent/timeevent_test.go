@@ -71,6 +71,23 @@ func TestARepeatingTimerDoesNotBurstAfterAStall(t *testing.T) {
 	f.at(1010, "tick")
 }
 
+func TestARepeatingTimerWaitsAPeriodFirstAndDoesNotDrift(t *testing.T) {
+	f := newFixture(t)
+	f.add("tick", 0, 10)
+	f.at(9)
+	f.at(13, "tick")
+	f.at(20, "tick")
+	f.at(57, "tick")
+	f.at(59)
+	f.at(60, "tick")
+}
+
+func TestANilTimerHasEnded(t *testing.T) {
+	if l := New(); l.Remove(nil) || l.Reset(nil, 0, 1) {
+		t.Error("a nil timer was removed or reset")
+	}
+}
+
 func TestTheOnlyTimerCanRemoveItself(t *testing.T) {
 	f := newFixture(t)
 	var only *Timer

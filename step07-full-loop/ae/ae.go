@@ -5,6 +5,11 @@
 // slow one delays all the rest. Do slow work on a goroutine and [Loop.Post] the
 // result. Post and [Loop.Stop] are the only methods that are safe to call from
 // other goroutines while the loop runs.
+//
+// A panic in a callback, hook, posted function or finalizer reaches the caller
+// of [Loop.Run], [Loop.ProcessEvents] or [Loop.Close]. The loop stays sound, so a
+// caller that recovers may run it again: whatever that turn had not reached runs
+// in the next, and a timer that panicked ends or repeats as if it had returned.
 package ae
 
 import (
@@ -49,6 +54,7 @@ func New(backend string) (*Loop, error) {
 		return nil, err
 	}
 	l := &Loop{poller: p, files: fileevent.New(p), timers: timeevent.New(), setSize: math.MaxInt}
+	l.timers.Clock = timeevent.Now
 	if l.inbox, err = newInbox(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -60,18 +66,36 @@ func New(backend string) (*Loop, error) {
 
 // Close runs the functions still posted and the finalizers of pending timers,
 // then releases the loop's own descriptors. It closes none of yours. Call it
-// after Run has returned; a callback should call Stop.
-func (l *Loop) Close() error {
+// after Run has returned; a callback should call Stop. If one of those functions
+// panics, Close still does all the rest.
+func (l *Loop) Close() (err error) {
 	if l.inTurn {
 		return ErrBusy
 	} else if l.closed {
 		return ErrClosed
 	}
 	l.closed = true
-	l.inbox.close()
+	l.inbox.seal()
+	defer func() {
+		l.inbox.close()
+		l.files = fileevent.New(l.poller) // empty, so a late removal touches nothing
+		err = l.poller.Close()
+	}()
+	l.settle()
+	return nil
+}
+
+// settle runs what is pending. After a panic it carries on with the remainder.
+func (l *Loop) settle() {
+	finished := false
+	defer func() {
+		if !finished {
+			l.settle()
+		}
+	}()
+	l.inbox.deliver()
 	l.timers.Clear()
-	l.files = fileevent.New(l.poller) // empty, so a late removal touches nothing
-	return l.poller.Close()
+	finished = true
 }
 
 // Run takes turns until Stop is called. It may then be called again.

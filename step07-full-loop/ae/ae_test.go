@@ -2,6 +2,7 @@ package ae_test
 
 import (
 	"errors"
+	"reflect"
 	"sync"
 	"testing"
 	"time"
@@ -128,14 +129,22 @@ func TestCloseSettlesEverythingOnce(t *testing.T) {
 	})
 }
 
-func TestCloseReleasesItsDescriptors(t *testing.T) {
-	lowestFree := func() (fds [4]int) {
-		for i := range fds {
-			fds[i], _ = unix.Dup(1)
-			defer unix.Close(fds[i])
-		}
-		return fds
+func lowestFree() (fds [4]int) {
+	for i := range fds {
+		fds[i], _ = unix.Dup(1)
+		defer unix.Close(fds[i])
 	}
+	return fds
+}
+
+// go doc shows no fields for an alias.
+func TestTheManualHasATimeEventsFields(t *testing.T) {
+	if got, want := reflect.TypeFor[ae.TimeEvent]().PkgPath(), reflect.TypeFor[ae.Loop]().PkgPath(); got != want {
+		t.Errorf("TimeEvent is declared in %s", got)
+	}
+}
+
+func TestCloseReleasesItsDescriptors(t *testing.T) {
 	eachBackend(t, func(other *ae.Loop) {
 		before := lowestFree()
 		steptest.Must(t, newLoop(t, other.Backend()).Close())

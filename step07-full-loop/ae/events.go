@@ -12,12 +12,18 @@ import (
 type (
 	// A Mask is a set of conditions on a descriptor.
 	Mask = poller.Mask
-	// A TimeEvent describes a timer: Fire runs After a wait and then, if Every
-	// is positive, repeatedly. The optional Finalize runs once, when it ends.
-	TimeEvent = timeevent.Event
 	// A Timer is a running TimeEvent. Its ID is higher than any before it.
 	Timer = timeevent.Timer
 )
+
+// A TimeEvent describes a timer. One that repeats keeps time as a [time.Ticker]
+// does: it does not drift, and after a stall it fires once and not in a burst.
+type TimeEvent struct {
+	After    time.Duration // the wait before the first firing; if zero, Every; if negative, none
+	Every    time.Duration // if positive, the timer repeats with this period
+	Fire     func()        // may add, remove or reset any timer, its own too
+	Finalize func()        // optional; runs once, when the timer has ended
+}
 
 // The conditions that a file event can wait for.
 const (
@@ -29,6 +35,9 @@ const (
 // AddFileEvent has callback run in every turn in which fd is ready for what
 // mask names, or has failed or hung up. Make fd non-blocking. A socket is
 // nearly always writable, so watch for that only while you have bytes to send.
+//
+// If fd's number was closed without being removed, its old callbacks are dropped.
+// Regular files are never worth waiting for, and epoll refuses them.
 func (l *Loop) AddFileEvent(fd int, mask Mask, callback func(fd int)) error {
 	if l.closed {
 		return ErrClosed
@@ -66,7 +75,7 @@ func (l *Loop) registered() int { return l.files.Len() - 1 }
 // order, ties in the order added or reset. On a closed loop the timer ends at
 // once. It panics if event has no Fire.
 func (l *Loop) AddTimeEvent(event TimeEvent) *Timer {
-	t := l.timers.Add(timeevent.Now(), event)
+	t := l.timers.Add(timeevent.Now(), timeevent.Event(event))
 	if l.closed {
 		l.timers.Remove(t)
 	}
@@ -74,11 +83,11 @@ func (l *Loop) AddTimeEvent(event TimeEvent) *Timer {
 }
 
 // RemoveTimeEvent ends t, one of this loop's timers, and runs its finalizer.
-// It reports false if t had ended already.
+// It reports false if t had ended already, or is nil.
 func (l *Loop) RemoveTimeEvent(t *Timer) bool { return l.timers.Remove(t) }
 
 // ResetTimeEvent moves t's next firing to after from now. It reports false if
-// t has ended. A one-shot timer may reset itself while it fires.
+// t has ended, or is nil. A one-shot timer may reset itself while it fires.
 func (l *Loop) ResetTimeEvent(t *Timer, after time.Duration) bool {
 	return l.timers.Reset(t, timeevent.Now(), after)
 }

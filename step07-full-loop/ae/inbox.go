@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,12 +19,12 @@ type inbox struct {
 
 	mu     sync.Mutex
 	queue  []func()
-	closed bool
-
-	spare []func() // the last batch's memory, for the next queue
+	sealed bool
 }
 
 func newInbox() (*inbox, error) {
+	syscall.ForkLock.RLock() // so that no child process starts before CloseOnExec
+	defer syscall.ForkLock.RUnlock()
 	var ends [2]int
 	if err := unix.Pipe(ends[:]); err != nil {
 		return nil, fmt.Errorf("pipe: %w", err)
@@ -36,7 +37,7 @@ func newInbox() (*inbox, error) {
 func (in *inbox) post(f func()) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.closed {
+	if in.sealed {
 		return ErrClosed
 	} else if f == nil {
 		return errors.New("cannot post a nil function")
@@ -54,26 +55,35 @@ func (in *inbox) post(f func()) error {
 // anything. What those functions post waits for the next turn.
 func (in *inbox) deliver() bool {
 	in.mu.Lock()
-	batch := in.queue
-	in.queue = in.spare[:0]
-	if len(batch) > 0 {
-		_, _ = unix.Read(in.bell, []byte{0}) // the byte is there, so this cannot fail
-	}
+	waiting := len(in.queue)
 	in.mu.Unlock()
-
-	for _, f := range batch {
+	for range waiting {
+		f := in.take() // one at a time, so that a panic leaves the rest queued
 		f()
 	}
-	clear(batch)
-	in.spare = batch
-	return len(batch) > 0
+	return waiting > 0
+}
+
+// take removes the first function from the queue.
+func (in *inbox) take() func() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	f := in.queue[0]
+	in.queue[0] = nil
+	if in.queue = in.queue[1:]; len(in.queue) == 0 {
+		_, _ = unix.Read(in.bell, []byte{0}) // the byte is there, so this cannot fail
+	}
+	return f
+}
+
+// seal refuses further posts.
+func (in *inbox) seal() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.sealed = true
 }
 
 func (in *inbox) close() {
-	in.mu.Lock()
-	in.closed = true
-	in.mu.Unlock()
-	in.deliver()
 	unix.Close(in.bell)
 	unix.Close(in.button)
 }

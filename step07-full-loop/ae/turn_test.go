@@ -90,6 +90,25 @@ func TestAFractionalTimerIsNeverEarlyAndNeverSpins(t *testing.T) {
 	})
 }
 
+func TestARepeatingTimerFiresOnceAfterASlowTimer(t *testing.T) {
+	eachBackend(t, func(loop *ae.Loop) {
+		const period = 20 * time.Millisecond
+		var awoke time.Time
+		ticks := 0
+		loop.AddTimeEvent(ae.TimeEvent{Fire: func() { time.Sleep(2 * period); awoke = time.Now() }})
+		first := time.Now()
+		loop.AddTimeEvent(ae.TimeEvent{After: -1, Every: period, Fire: func() { ticks++ }})
+		slack := time.Since(first)
+		turn(t, loop, ae.AllEvents, 2)
+		_, err := loop.ProcessEvents(ae.AllEvents | ae.DontWait)
+		steptest.Must(t, err)
+		// A second tick is right only if a new period has begun since the stall.
+		if ticks > 1 && (awoke.Sub(first)-slack)/period == time.Since(first)/period {
+			t.Errorf("%d ticks came together", ticks)
+		}
+	})
+}
+
 func TestAChainOfZeroDelayTimersStarvesNobody(t *testing.T) {
 	eachBackend(t, func(loop *ae.Loop) {
 		ours, theirs := steptest.SocketPair(t)
