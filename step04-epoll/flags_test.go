@@ -6,6 +6,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,7 +27,7 @@ func TestFlagINMeansTheReceiveBufferIsNotEmpty(t *testing.T) {
 	ep.expect("")
 }
 
-func TestFlagOUTMeansTheSendBufferIsNotFull(t *testing.T) {
+func TestFlagOUTMeansTheSendBufferHasRoom(t *testing.T) {
 	ep := newInstance(t)
 	ours, theirs := steptest.SocketPair(t)
 	ep.add(ours, unix.EPOLLOUT)
@@ -35,6 +36,16 @@ func TestFlagOUTMeansTheSendBufferIsNotFull(t *testing.T) {
 	ep.expect("")
 	theirs.Drain()
 	ep.expect("OUT")
+}
+
+func TestFlagOUTWantsMoreRoomThanWriteDoes(t *testing.T) {
+	ep := newInstance(t)
+	ours, _ := tcpPair(t)
+	ep.add(ours, unix.EPOLLOUT)
+	for len(ep.wait(1, 0)) > 0 {
+		ours.Send(strings.Repeat("x", 1000))
+	}
+	ours.Send("not writable, yet this fits")
 }
 
 func TestFlagETReportsOnlyWhatIsNew(t *testing.T) {
@@ -153,5 +164,25 @@ func TestADDAndMODAreNotInterchangeable(t *testing.T) {
 	ep.add(ours, unix.EPOLLIN)
 	if err := ep.control(unix.EPOLL_CTL_ADD, ours.FD, unix.EPOLLOUT); !errors.Is(err, unix.EEXIST) {
 		t.Errorf("a second ADD: %v, want EEXIST", err)
+	}
+}
+
+func TestEpollRefusesARegularFileAndSelectCallsItReady(t *testing.T) {
+	fd, err := unix.Open("main.go", unix.O_RDONLY, 0)
+	steptest.Must(t, err)
+	defer unix.Close(fd)
+	if err := newInstance(t).control(unix.EPOLL_CTL_ADD, fd, unix.EPOLLIN); !errors.Is(err, unix.EPERM) {
+		t.Errorf("epoll_ctl: %v, want EPERM", err)
+	}
+	var reads unix.FdSet
+	reads.Set(fd)
+	if n, err := unix.Select(fd+1, &reads, nil, nil, &unix.Timeval{}); n != 1 {
+		t.Errorf("select: %d, %v, want it ready", n, err)
+	}
+}
+
+func TestSelectRefusesANegativeTimeout(t *testing.T) {
+	if _, err := unix.Select(0, nil, nil, nil, &unix.Timeval{Sec: -1}); !errors.Is(err, unix.EINVAL) {
+		t.Errorf("select: %v, want EINVAL", err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // An inbox carries functions from other goroutines to the loop.
 //
-// A sleeping loop hears only descriptors, so the inbox has a pipe for a
+// A ready descriptor wakes a sleeping loop, so the inbox has a pipe for a
 // doorbell. The pipe holds one byte while the queue has anything in it, and
 // none otherwise, so neither end ever blocks.
 type inbox struct {
