@@ -48,8 +48,8 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 	flags.BoolVar(&o.edge, "edge", false, "run step 04 edge-triggered")
 	flags.StringVar(&o.backend, "backend", "", "run steps 05 to 07 on the back end `NAME`")
 	flags.BoolVar(&o.recording, "recorded", false, "tell the committed recording, and trace nothing")
-	flags.BoolVar(&o.record, "record", false, "remake the committed recordings and pages")
-	flags.BoolVar(&o.pages, "pages", false, "remake only the committed pages")
+	flags.BoolVar(&o.record, "record", false, "remake the committed recordings and their page")
+	flags.BoolVar(&o.pages, "pages", false, "remake only the committed page")
 	switch err := flags.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
 		flags.SetOutput(out)
@@ -62,7 +62,7 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 	case (o.record || o.pages) && (o.step != "" || o.varied()):
 		return errors.New("the recordings are remade all together, and with no flags for the servers")
 	case o.pages:
-		return s.remakePages(out)
+		return s.writePage(committedPage)
 	case o.record:
 		return recordAll(ctx, s, out)
 	case o.step == "":
@@ -115,12 +115,13 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	var recording story.Recording
 	var source, page string
 	if obstacle != nil {
-		source, page = fmt.Sprintf("A recording made on Linux, because %v.", obstacle), committed(subject.Name, ".html")
+		source, page = fmt.Sprintf("A recording made on Linux, because %v.", obstacle), committedPage+"#show="+subject.Name
 		recording, err = s.load(subject.Name)
 	} else {
 		source = "Traced just now, on this machine."
 		if recording, err = record(ctx, subject); err == nil {
-			page, err = s.writeLivePage(recording, subject)
+			page = livePage(subject)
+			err = s.writePage(page, recording)
 		} else {
 			err = fmt.Errorf("%w\nAn edited step may not be able to play the scene; ARGS=-recorded tells ours", err)
 		}
@@ -139,6 +140,8 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	fmt.Fprintf(out, "To replay it, open %s in a browser.\n", term.Bold(page))
 	return nil
 }
+
+func livePage(subject scene.Subject) string { return liveDir + "/trace-" + subject.Name + ".html" }
 
 // record plays the scene until it gets a tidy take, or runs out of tries.
 func record(ctx context.Context, subject scene.Subject) (story.Recording, error) {
@@ -179,7 +182,7 @@ func recordAll(ctx context.Context, s shelf, out io.Writer) error {
 		} else if !r.Tidy() {
 			return fmt.Errorf("the machine is too busy to record %s tidily; try again", subject.Name)
 		}
-		if files[committed(r.Name, recordingExt)], err = r.Encode(); err != nil {
+		if files[committed(r.Name)], err = r.Encode(); err != nil {
 			return err
 		}
 	}
@@ -187,5 +190,5 @@ func recordAll(ctx context.Context, s shelf, out io.Writer) error {
 		return err
 	}
 	fmt.Fprintf(out, "Wrote %d recordings in %s.\n", len(files), committedDir)
-	return s.remakePages(out)
+	return s.writePage(committedPage)
 }

@@ -55,14 +55,27 @@ func needStrace(t *testing.T) {
 	labtest.Need(t, "strace")
 }
 
-func TestCommittedPagesAreUpToDate(t *testing.T) {
-	pages, err := repository.pages()
+func TestCommittedPageIsUpToDate(t *testing.T) {
+	want, err := repository.page()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range pages {
-		if got, err := os.ReadFile(filepath.Join(repository.root, path)); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%s is stale or missing: run make traces ARGS=-pages", path)
+	if got, err := os.ReadFile(filepath.Join(repository.root, committedPage)); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("%s is stale or missing: run make traces ARGS=-pages", committedPage)
+	}
+}
+
+func TestRecordingsKnowEveryTimeout(t *testing.T) {
+	for _, subject := range scene.Subjects {
+		recording, err := repository.load(subject.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		hasTimer := subject.Name == "step06" || subject.Name == "step07"
+		for _, f := range story.Tell(recording).Frames {
+			if strings.Contains(f.Call, "unknown") || hasTimer && strings.Contains(f.Call, "for ever") {
+				t.Errorf("%s, act %d: %s", subject.Name, f.Act+1, f.Call)
+			}
 		}
 	}
 }
@@ -185,7 +198,7 @@ func TestInterruptingLeavesNoProcess(t *testing.T) {
 func TestWithoutStraceTheRecordingIsToldAndSaysSo(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	s := scratch(t)
-	wantText(t, output(t, s, "-step", "3"), "A recording made on Linux, because strace", "docs/traces/step03.html")
+	wantText(t, output(t, s, "-step", "3"), "A recording made on Linux, because strace", "docs/traces/replay.html#show=step03")
 	if err := run(t.Context(), s, []string{"-record"}, nil); err == nil {
 		t.Error("-record succeeded without strace")
 	}

@@ -7,7 +7,7 @@
  *   changes?: Record<string, string>, ready?: Record<string, string>}} Frame
  * @typedef {{name: string, title: string, descriptors: string[], frames: Frame[]}} Story
  * @typedef {Omit<Story, "frames"> & {frames: number[]}} Packed
- * @typedef {{acts: string[], frames: Frame[], stories: Packed[], shown: string[]}} Data
+ * @typedef {{acts: string[], frames: Frame[], stories: Packed[], first: string, beside: Record<string, string>}} Data
  *
  * A position is one press of Next. Each act has as many as the longer of the
  * two stories needs, which keeps them in step.
@@ -239,13 +239,14 @@ function switchTheme() {
   root.colorScheme = dark ? "light" : "dark";
 }
 
-/** Opens the place in an address such as step03.html#act=4&beside=none. */
+/** Opens the place in an address such as replay.html#show=step03&act=4&beside=none. */
 function openAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
-  const beside = wanted.get("beside") ?? data.shown[1];
   const names = stories.map((story) => story.name);
+  const chosen = names.find((name) => name === wanted.get("show")) ?? data.first;
+  const beside = wanted.get("beside") ?? data.beside[chosen];
   // The earlier step goes on the left.
-  const shown = beside === data.shown[0] ? [beside] : names.filter((name) => [data.shown[0], beside].includes(name));
+  const shown = names.filter((name) => name === chosen || name === beside);
   panes.forEach((pane, index) => (pane.picker.value = shown[index] ?? ""));
   arrange((Number(wanted.get("act")) || 1) - 1);
 }

@@ -28,7 +28,8 @@ type data struct {
 	Acts    []string          `json:"acts"`
 	Frames  []json.RawMessage `json:"frames"`
 	Stories []packed          `json:"stories"`
-	Shown   [2]string         `json:"shown"`
+	First   string            `json:"first"`
+	Beside  map[string]string `json:"beside"`
 }
 
 // A packed story points to its frames, because stories have many in common.
@@ -54,25 +55,23 @@ func (d *data) add(s story.Story) error {
 	return nil
 }
 
-// Page returns a page that holds all the stories, and opens on the one called
-// name beside the one called neighbour.
-func Page(stories []story.Story, name, neighbour string) ([]byte, error) {
-	d := data{Acts: scene.Acts, Shown: [2]string{name, neighbour}}
-	title := ""
+// Page returns a page that holds all the stories. It opens on the one that its
+// address names, or else on first.
+func Page(stories []story.Story, first string) ([]byte, error) {
+	d := data{Acts: scene.Acts, First: first, Beside: map[string]string{}}
+	for _, subject := range scene.Subjects {
+		d.Beside[subject.Name] = subject.Neighbour
+	}
 	for _, s := range stories {
 		if err := d.add(s); err != nil {
 			return nil, err
 		}
-		if s.Name == name {
-			title = s.Title
-		}
 	}
 	var out bytes.Buffer
 	err := page.Execute(&out, struct {
-		Title  string
 		Style  template.CSS
 		Script template.JS
 		Data   data
-	}{title, template.CSS(style), template.JS(script), d})
+	}{template.CSS(style), template.JS(script), d})
 	return out.Bytes(), err
 }

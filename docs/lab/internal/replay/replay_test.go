@@ -39,7 +39,7 @@ type viewer struct {
 // open shows step 03 beside step 04.
 func (v viewer) open(stories []story.Story, fragment string) {
 	v.Helper()
-	page, err := Page(stories, "step03", "step04")
+	page, err := Page(stories, "step03")
 	path := filepath.Join(v.TempDir(), "page.html")
 	if err == nil {
 		err = os.WriteFile(path, page, 0o600)
@@ -146,6 +146,11 @@ func checkPicker(v viewer, stories []story.Story) {
 	v.sees(".result", "= bob:read")
 	v.open(stories, "#beside=none&act=nonsense")
 	v.sees(".call", "socket()")
+	v.open(stories, "#show=kv")
+	shown := labtest.Eval[[]string](v.tab, v, `[...document.querySelectorAll("select")].map(s => s.value)`)
+	if diff := cmp.Diff([]string{"kv", "redis"}, shown); diff != "" {
+		v.Errorf("the address chose other traces:\n%s", diff)
+	}
 }
 
 func checkHostileBytes(v viewer, _ []story.Story) {

@@ -5,14 +5,10 @@ package scene
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
 	"time"
 
 	"eventloop/docs/lab/internal/proc"
@@ -52,7 +48,8 @@ const (
 	// quietUntil, counted from the start, falls between the first and second
 	// ticks of a one-second timer.
 	quietUntil = 1300 * time.Millisecond
-	deadline   = 30 * time.Second
+	// patience is for any one act.
+	patience = 5 * time.Second
 )
 
 // A Take is one performance of the scene.
@@ -69,12 +66,14 @@ type stage struct {
 	began      time.Time
 	conns      []*net.TCPConn
 	alice, bob *net.TCPConn
+	blocks     bool // it waits on one socket at a time, as step 01 does
 	owedToBob  string
 	sent       int // how much of Alice's reply the kernel took at first
 }
 
 // Play performs the scene once, and checks every reply. It keeps its files in
-// dir, and tells progress the number of each act as it begins.
+// dir, and tells progress the number of each act as it begins. If an act
+// fails, the take holds the calls up to then.
 func Play(ctx context.Context, subject Subject, dir string, progress func(act int)) (Take, error) {
 	s := &stage{Subject: subject, log: filepath.Join(dir, subject.Name+".strace")}
 	var err error
@@ -83,11 +82,13 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 	}
 	defer s.strike()
 	s.began = time.Now()
-	ctx, cancel := context.WithDeadline(ctx, s.began.Add(deadline))
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stuck := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server had not done its part after %v", patience)) })
+	defer stuck.Stop()
 
 	acts := []func(context.Context) error{
-		Start:   s.settle,
+		Start:   s.begin,
 		Connect: s.connect,
 		Hello:   func(ctx context.Context) error { return s.say(ctx, s.script.first) },
 		Flood:   s.flood,
@@ -98,23 +99,26 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 		Stop:    s.interrupt,
 	}
 	var take Take
+	var failure error
 	var logged []int // the log's length at each mark
 	for i, act := range acts {
 		progress(i)
+		stuck.Reset(patience)
 		log, err := s.logSince(0)
 		if err != nil {
 			return Take{}, err
 		}
 		take.Marks, logged = append(take.Marks, time.Now()), append(logged, len(log))
 		if err := act(ctx); err != nil {
-			err = cmp.Or(ctx.Err(), err) // an interruption also stops the server, which is no fault of its own
-			return Take{}, fmt.Errorf("%s, act %d (%s): %w", s.Name, i+1, Acts[i], err)
+			err = cmp.Or(context.Cause(ctx), err) // an interruption also stops the server, which is no fault of its own
+			failure = fmt.Errorf("%s, act %d (%s): %w", s.Name, i+1, Acts[i], err)
+			break
 		}
 	}
 	log, err := os.ReadFile(s.log)
 	take.Calls = strace.Parse(string(log))
 	take.correctEnds(logged)
-	return take, err
+	return take, cmp.Or(failure, err)
 }
 
 // correctEnds goes by the order of the log, which is surer than strace's times:
@@ -134,124 +138,4 @@ func (s *stage) strike() {
 	for _, conn := range s.conns {
 		conn.Close()
 	}
-}
-
-func (s *stage) connect(ctx context.Context) error {
-	return s.atOnce(ctx, func() error {
-		for i := range Clients {
-			var dialer net.Dialer
-			if i == 0 {
-				dialer.Control = narrowLink
-			}
-			conn, err := dialer.DialContext(ctx, "tcp", s.server.Addr)
-			if err != nil {
-				return err
-			}
-			context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })
-			s.conns = append(s.conns, conn.(*net.TCPConn))
-		}
-		s.alice, s.bob = s.conns[0], s.conns[1]
-		return nil
-	})
-}
-
-func (s *stage) say(ctx context.Context, line exchange) error {
-	if _, err := io.WriteString(s.bob, line.request); err != nil {
-		return err
-	}
-	if s.blocks() {
-		s.owedToBob += line.reply // no reply will come until Alice leaves
-	} else if err := expect(s.bob, line.reply); err != nil {
-		return err
-	}
-	return s.settle(ctx)
-}
-
-func (s *stage) flood(ctx context.Context) error {
-	from, err := s.logSince(0)
-	if err != nil {
-		return err
-	}
-	err = s.atOnce(ctx, func() error {
-		if _, err := io.WriteString(s.alice, s.script.bulk.request); err != nil {
-			return err
-		}
-		raw, err := s.alice.SyscallConn()
-		if err != nil {
-			return err
-		}
-		return s.until(ctx, 1, func() (bool, error) { return allSent(raw) })
-	})
-	if err != nil {
-		return err
-	}
-	log, err := s.logSince(len(from))
-	for _, c := range strace.Parse(log) {
-		// Standard output aside, Alice is all that the server has written to.
-		if strings.HasPrefix(c.Name, "write") && c.FD() > 2 && c.Result > 0 {
-			s.sent += c.Result
-		}
-	}
-	return err
-}
-
-func (s *stage) drain(ctx context.Context) error {
-	reply := s.script.bulk.reply
-	// A pause would cut a blocking write short, so step 01 gets none.
-	if !s.blocks() {
-		head := reply[:min(s.sent, len(reply))]
-		reply = reply[len(head):]
-		if err := s.atOnce(ctx, func() error { return expect(s.alice, head) }); err != nil {
-			return err
-		}
-	}
-	if err := expect(s.alice, reply); err != nil {
-		return err
-	}
-	return s.settle(ctx)
-}
-
-func (s *stage) hangUp(ctx context.Context) error {
-	if err := s.alice.CloseWrite(); err != nil {
-		return err
-	}
-	if extra, err := io.ReadAll(s.alice); err != nil {
-		return err
-	} else if len(extra) > 0 {
-		return fmt.Errorf("the reply was %d bytes too long", len(extra))
-	}
-	if err := expect(s.bob, s.owedToBob); err != nil {
-		return err
-	}
-	return s.settle(ctx)
-}
-
-func (s *stage) keepQuiet(ctx context.Context) error {
-	select {
-	case <-time.After(max(time.Until(s.began.Add(quietUntil)), time.Second)):
-		return s.settle(ctx)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s *stage) interrupt(ctx context.Context) error {
-	s.server.Signal(syscall.SIGINT)
-	select {
-	case <-s.server.Done(): // strace shares the server's output, so it has finished too
-		return nil
-	case <-ctx.Done():
-		return errors.New("the server did not stop")
-	}
-}
-
-func expect(conn net.Conn, want string) error {
-	got := make([]byte, len(want))
-	if n, err := io.ReadFull(conn, got); err != nil {
-		return fmt.Errorf("got %d bytes of a reply of %d: %w", n, len(want), err)
-	}
-	if string(got) != want {
-		return fmt.Errorf("got the reply %.40q, not %.40q", got, want)
-	}
-	return nil
 }

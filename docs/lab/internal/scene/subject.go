@@ -20,8 +20,9 @@ type Subject struct {
 	Point     string   // what to notice in its story
 	Args      []string // flags for the server
 
-	step   course.Step // zero for redis-server
-	script script
+	step    course.Step
+	program string // built already, if it is the learner's
+	script  script
 }
 
 // Subjects lists the seven steps, then kv, then redis.
@@ -64,6 +65,11 @@ func subjects() []Subject {
 		})
 }
 
+// Yours returns the subject for an echo server that the learner has written.
+func Yours(title, program string) Subject {
+	return Subject{Name: "yours", Title: title, program: program, script: echoScript}
+}
+
 // Find returns the subject that a person means: a step, kv or redis.
 func Find(typed string) (Subject, error) {
 	name := strings.ToLower(strings.TrimSpace(typed))
@@ -90,9 +96,7 @@ func (s Subject) Traceable(ctx context.Context) error {
 
 const redisServer = "redis-server"
 
-func (s Subject) isRedis() bool { return s.step.Number == 0 }
-func (s Subject) blocks() bool  { return s.step.Number == 1 }
-func (s Subject) spins() bool   { return s.step.Number == 2 }
+func (s Subject) isRedis() bool { return s.Name == "redis" }
 
 // start runs the server under strace, building it in dir if it is ours.
 func (s Subject) start(ctx context.Context, dir, log string) (*proc.Server, error) {
@@ -102,13 +106,15 @@ func (s Subject) start(ctx context.Context, dir, log string) (*proc.Server, erro
 		opts.Args = append(slices.Clone(opts.Args), "--protected-mode", "no")
 		return proc.StartRedis(ctx, redisServer, opts)
 	}
-	program, err := proc.BuildStep(ctx, s.step, dir)
-	if err != nil {
-		return nil, err
+	if s.program == "" {
+		var err error
+		if s.program, err = proc.BuildStep(ctx, s.step, dir); err != nil {
+			return nil, err
+		}
 	}
 	// Go preempts goroutines with a signal, which would cut blocking writes short.
 	opts.Env = []string{"GODEBUG=asyncpreemptoff=1"}
-	return proc.Start(ctx, program, opts)
+	return proc.Start(ctx, s.program, opts)
 }
 
 // An exchange is what a client sends, and what it must get back.

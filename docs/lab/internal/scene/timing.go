@@ -20,6 +20,8 @@ const (
 	looks = 3
 	// idleSpins is enough fruitless calls to have tried every socket twice.
 	idleSpins = 30
+	// restless is so many calls in one act that the server will never sleep.
+	restless = 1000
 )
 
 var tracerPID = regexp.MustCompile(`TracerPid:\s*(\d+)`)
@@ -42,19 +44,32 @@ func (s *stage) atOnce(ctx context.Context, act func() error) error {
 
 // settle waits until the server has nothing left to do.
 func (s *stage) settle(ctx context.Context) error {
-	if !s.spins() {
-		return s.until(ctx, looks, func() (bool, error) { return s.resting("S") })
-	}
 	info, err := os.Stat(s.log)
 	if err != nil {
 		return err
 	}
-	return s.until(ctx, 1, func() (bool, error) {
+	return s.until(ctx, looks, func() (bool, error) {
 		log, err := s.logSince(int(info.Size()))
 		lines := strings.Split(log, "\n")
 		latest := strings.Join(lines[max(len(lines)-1-idleSpins, 0):len(lines)-1], "\n")
-		return strings.Count(latest, "EAGAIN") == idleSpins, err
+		if err != nil || strings.Count(latest, "EAGAIN") == idleSpins || len(lines) > restless {
+			return true, err
+		}
+		return s.resting("S")
 	})
+}
+
+// begin waits for the server to start, and sees whether it sleeps in accept.
+func (s *stage) begin(ctx context.Context) error {
+	if err := s.settle(ctx); err != nil {
+		return err
+	}
+	log, err := s.logSince(0)
+	if at := strings.LastIndex(log, "accept"); at >= 0 {
+		line, _, _ := strings.Cut(log[at:], "\n")
+		s.blocks = !strings.Contains(line, " = ") && !strings.Contains(log, "EAGAIN")
+	}
+	return err
 }
 
 // resting reports whether each of the server's threads is in one of the given

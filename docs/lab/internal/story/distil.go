@@ -1,36 +1,11 @@
 package story
 
 import (
-	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/strace"
-)
-
-// maxData is the longest read or write whose bytes are shown.
-const maxData = 16
-
-var kinds = map[string]Kind{
-	"socket": Socket, "bind": Bind, "listen": Listen, "pipe": Pipe, "pipe2": Pipe,
-	"epoll_create": EpollCreate, "epoll_create1": EpollCreate, "epoll_ctl": EpollCtl,
-	"epoll_wait": EpollWait, "epoll_pwait": EpollWait, "select": Select, "pselect6": Select,
-	"accept": Accept, "accept4": Accept, "read": Read, "write": Write, "writev": Write, "close": Close,
-	strace.Signal: Signal, strace.Exited: Exit, strace.Killed: Killed,
-}
-
-var (
-	digits      = regexp.MustCompile(`\d+`)
-	epollEvent  = regexp.MustCompile(`(EPOLL[A-Z|]+), (?:data=)?(?:\{u32=)?(\w+)`)
-	selectIn    = regexp.MustCompile(`in \[[\d ]*\]`)
-	selectOut   = regexp.MustCompile(`out \[[\d ]*\]`)
-	timespec    = regexp.MustCompile(`tv_sec=(\d+), tv_([nu])sec=(\d+)`)
-	vectorParts = regexp.MustCompile(`iov_len=(\d+)`)
 )
 
 // Distil keeps the calls that serve the scene. It drops those of the language's
@@ -51,7 +26,7 @@ func Distil(take scene.Take) []Event {
 		// never ends stands just before the last act.
 		at := c.Start
 		if c.Unfinished {
-			at = take.Marks[scene.Stop]
+			at = take.Marks[len(take.Marks)-1]
 		} else if e.waits() || d.act(c.End) > d.act(c.Start) && e.Errno != "EAGAIN" {
 			at = c.End
 		}
@@ -66,7 +41,7 @@ func Distil(take scene.Take) []Event {
 	for _, p := range kept {
 		events = append(events, p.Event)
 	}
-	return foldIdlers(foldSpin(foldEnding(events)))
+	return foldLongActs(foldIdlers(foldSpin(foldEnding(events))))
 }
 
 // isChatter picks out greetings, farewells, and timers that fire at start-up.
@@ -112,182 +87,8 @@ func timeoutArg(c strace.Call) int {
 		return 3
 	case Select:
 		return 4
+	case Poll:
+		return 2
 	}
 	return -1
-}
-
-// A distiller follows descriptors through a take, so that it can name them.
-type distiller struct {
-	marks    []time.Time
-	names    map[int]string // of those open now that the scene cares about
-	listener int
-	epoll    int          // the loop's, as the Go runtime has one of its own
-	watched  map[int]bool // by the loop, at any time
-	clients  int
-	pipes    int
-}
-
-func newDistiller(take scene.Take) *distiller {
-	d := &distiller{marks: take.Marks, names: map[int]string{1: stdout}, epoll: -1, watched: map[int]bool{}}
-	for _, c := range take.Calls {
-		if kinds[c.Name] == Listen {
-			d.listener = c.FD()
-		} else if kinds[c.Name] == EpollCtl && strace.Number(c.Arg(2)) == d.listener {
-			d.epoll = c.FD()
-		}
-	}
-	for _, c := range take.Calls {
-		if kinds[c.Name] == EpollCtl && c.FD() == d.epoll {
-			d.watched[strace.Number(c.Arg(2))] = true
-		} else if kinds[c.Name] == Select && d.act(c.Start) == scene.Start {
-			for _, fd := range numbers(c.Arg(1)) {
-				d.watched[fd] = true
-			}
-		}
-	}
-	return d
-}
-
-// act returns the act that was under way at a moment.
-func (d *distiller) act(at time.Time) int {
-	after, found := slices.BinarySearchFunc(d.marks, at, time.Time.Compare)
-	if found {
-		return after
-	}
-	return max(after-1, 0)
-}
-
-// event describes a call, and reports whether it belongs in the story.
-func (d *distiller) event(c strace.Call) (Event, bool) {
-	e := Event{Kind: kinds[c.Name], Errno: c.Errno, Unfinished: c.Unfinished}
-	name := d.names[c.FD()]
-	switch e.Kind {
-	case Socket:
-		name = d.nameIf(c.Result == d.listener, c.Result, listener)
-	case EpollCreate:
-		name = d.nameIf(c.Errno == "" && c.Result == d.epoll, c.Result, epoll)
-	case Pipe:
-		name = d.namePipe(numbers(c.Arg(0)))
-	case Accept:
-		if name == listener && c.Result >= 0 && d.clients < len(scene.Clients) {
-			name = d.nameIf(true, c.Result, scene.Clients[d.clients])
-			d.clients++
-		}
-	case Close:
-		delete(d.names, c.FD())
-	case Read, Write:
-		transfer(&e, c)
-	case EpollCtl:
-		name = d.names[strace.Number(c.Arg(2))]
-		e.Op, e.Edge = strings.TrimPrefix(c.Arg(1), "EPOLL_CTL_"), strings.Contains(c.Arg(3), "EPOLLET")
-		if e.Op != "DEL" {
-			e.Asked.add(name, c.Arg(3))
-		}
-		if c.FD() != d.epoll {
-			return e, false
-		}
-	case EpollWait:
-		e.Timeout = timeout(c)
-		for _, m := range epollEvent.FindAllStringSubmatch(c.Arg(1), -1) {
-			e.Ready.add(d.name(strace.Number(m[2])), m[1])
-		}
-		return e, name == epoll
-	case Select:
-		e.Timeout = timeout(c)
-		e.Asked = Sets{d.list(c.Arg(1)), d.list(c.Arg(2))}
-		e.Ready = Sets{d.list(selectIn.FindString(c.Note)), d.list(selectOut.FindString(c.Note))}
-		return e, slices.Contains(e.Asked.Read, listener)
-	case Signal, Killed:
-		e.Op = c.Arg(0)
-		return e, e.Kind == Killed || e.Op == "SIGINT"
-	case Exit:
-		e.Result = c.Result
-		return e, d.act(c.Start) == scene.Stop // earlier ones are threads'
-	}
-	e.FDs = []string{name}
-	return e, e.Kind != "" && name != ""
-}
-
-func (d *distiller) nameIf(wanted bool, fd int, name string) string {
-	if !wanted {
-		return ""
-	}
-	d.names[fd] = name
-	return name
-}
-
-// namePipe names both ends of a pipe, if the loop watches it.
-func (d *distiller) namePipe(ends []int) string {
-	if len(ends) != 2 || !d.watched[ends[0]] {
-		return ""
-	}
-	name := wakeup
-	if d.pipes++; d.pipes > 1 {
-		name += strconv.Itoa(d.pipes)
-	}
-	d.names[ends[0]], d.names[ends[1]] = name, name+writeEnd
-	return name
-}
-
-func (d *distiller) name(fd int) string { return cmp.Or(d.names[fd], fmt.Sprint("fd", fd)) }
-
-func (d *distiller) list(set string) []string {
-	var names []string
-	for _, fd := range numbers(set) {
-		names = append(names, d.name(fd))
-	}
-	slices.SortFunc(names, byRank)
-	return names
-}
-
-// byRank puts the server's own descriptors first, then clients as they arrived.
-func byRank(a, b string) int {
-	return cmp.Or(slices.Index(scene.Clients, a)-slices.Index(scene.Clients, b), strings.Compare(a, b))
-}
-
-func (s *Sets) add(name, epollFlags string) {
-	// As in the lesson's poller, failure and hang-up wake a reader.
-	has := func(flag string) bool { return strings.Contains(epollFlags, flag) }
-	if has("EPOLLIN") || has("EPOLLHUP") || has("EPOLLERR") {
-		s.Read = append(s.Read, name)
-	}
-	if has("EPOLLOUT") {
-		s.Write = append(s.Write, name)
-	}
-}
-
-func transfer(e *Event, c strace.Call) {
-	e.Result = max(c.Result, 0)
-	if c.Name == "writev" {
-		for _, m := range vectorParts.FindAllStringSubmatch(c.Arg(1), -1) {
-			e.Size += strace.Number(m[1])
-		}
-	} else if e.Kind == Write {
-		e.Size = strace.Number(c.Arg(2))
-	}
-	if data := c.Data(); len(data) <= maxData && len(data) == max(e.Size, e.Result) {
-		quoted := strconv.QuoteToASCII(string(data))
-		e.Data = quoted[1 : len(quoted)-1]
-	}
-}
-
-// timeout returns a wait's timeout in milliseconds, or nil if it has none.
-func timeout(c strace.Call) *int {
-	arg := c.Arg(timeoutArg(c))
-	if m := timespec.FindStringSubmatch(arg); m != nil {
-		limit, _ := time.ParseDuration(m[1] + "s" + m[3] + m[2] + "s") // the pattern admits only digits
-		return new(int(limit.Round(time.Millisecond).Milliseconds()))
-	}
-	if ms := strace.Number(arg); ms >= 0 {
-		return &ms
-	}
-	return nil
-}
-
-func numbers(text string) []int {
-	var all []int
-	for _, n := range digits.FindAllString(text, -1) {
-		all = append(all, strace.Number(n))
-	}
-	return all
 }

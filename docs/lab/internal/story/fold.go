@@ -104,5 +104,27 @@ func foldIdlers(events []Event) []Event {
 	return folded
 }
 
+// maxActLength is more events than any step has in an act.
+const maxActLength = 24
+
+// foldLongActs cuts short the acts of a server that never rests. It keeps the
+// server's end.
+func foldLongActs(events []Event) []Event {
+	var folded []Event
+	told := map[int]int{}
+	for _, e := range events {
+		told[e.Act]++
+		switch last := len(folded) - 1; {
+		case told[e.Act] <= maxActLength || e.mood() == Ended:
+			folded = append(folded, e)
+		case folded[last].Kind == More:
+			folded[last].Count += e.calls()
+		default:
+			folded = append(folded, Event{Act: e.Act, Kind: More, Count: e.calls()})
+		}
+	}
+	return folded
+}
+
 func isIdler(name string) bool  { return isClient(name) && strings.HasPrefix(name, "idle") }
 func isClient(name string) bool { return slices.Contains(scene.Clients, name) }

@@ -29,11 +29,13 @@ const (
 	EpollCtl    Kind = "epoll_ctl"
 	EpollWait   Kind = "epoll_wait"
 	Select      Kind = "select"
+	Poll        Kind = "poll"
 	Accept      Kind = "accept"
 	Read        Kind = "read"
 	Write       Kind = "write"
 	Close       Kind = "close"
 	Spin        Kind = "spin" // a run of calls that all said EAGAIN
+	More        Kind = "more" // the rest of an act that is too long to tell
 	Signal      Kind = "signal"
 	Exit        Kind = "exit"
 	Killed      Kind = "killed"
@@ -48,6 +50,9 @@ const (
 	wakeup   = "wakeup"
 	writeEnd = ".w" // added to a pipe's name
 )
+
+// forEver is the timeout of a wait that has none.
+const forEver = -1
 
 // Sets are descriptors, sorted by direction.
 type Sets struct {
@@ -64,8 +69,8 @@ type Event struct {
 
 	Slept      bool `json:"slept,omitempty"` // it began in an earlier act
 	Unfinished bool `json:"unfinished,omitempty"`
-	Timeout    *int `json:"timeout,omitempty"` // in milliseconds
-	Asked      Sets `json:"asked,omitzero"`    // of select or epoll_ctl
+	Timeout    *int `json:"timeout,omitempty"` // in milliseconds, or forEver; nil if strace did not show it
+	Asked      Sets `json:"asked,omitzero"`    // of select, poll or epoll_ctl
 	Ready      Sets `json:"ready,omitzero"`
 
 	Op     string `json:"op,omitempty"` // ADD, MOD or DEL; or a signal's name
@@ -76,7 +81,7 @@ type Event struct {
 	Data   string `json:"data,omitempty"` // short ones only, escaped as in Go source
 }
 
-func (e Event) waits() bool    { return e.Kind == Select || e.Kind == EpollWait }
+func (e Event) waits() bool    { return e.Kind == Select || e.Kind == Poll || e.Kind == EpollWait }
 func (e Event) timedOut() bool { return e.waits() && !e.Unfinished && e.Ready.size() == 0 }
 func (e Event) calls() int     { return max(e.Count, 1) }
 func (s Sets) size() int       { return len(s.Read) + len(s.Write) }

@@ -72,6 +72,28 @@ func TestRuntimeNoiseIsDroppedAndAnInterruptedWaitIsOneCall(t *testing.T) {
 	)
 }
 
+func TestAnUnknownTimeoutIsNotShownAsNone(t *testing.T) {
+	for call, want := range map[string]string{
+		"epoll_pwait(4,  <unfinished ...>) = ?":                        "epoll_wait(timeout unknown)",
+		"epoll_pwait(4, 0xc0, 128, 1000, NULL, 0) = -1 EINTR (Cut)":    "epoll_wait(1000 ms)",
+		"epoll_pwait(4, 0xc0, 128, -1, NULL, 0) = -1 EINTR (Cut)":      "epoll_wait(for ever)",
+		"pselect6(4, [3], [], NULL, NULL, NULL) = ?":                   "select(read [listener], write [], for ever)",
+		"pselect6(4, [3], [], NULL, 0xc0, NULL) = ?":                   "select(read [listener], write [], timeout unknown)",
+		"ppoll([{fd=3, events=POLLIN}], 1, {tv_sec=2, tv_nsec=0}) = ?": "poll(read [listener], write [], 2000 ms)",
+	} {
+		if got := Tell(recordingOf(polling + "0.5 " + call)).Frames[4].Call; got != want {
+			t.Errorf("%s is told as %s, want %s", call, got, want)
+		}
+	}
+}
+
+func TestAnActThatNeverRestsIsCutShort(t *testing.T) {
+	frames := Tell(recordingOf(polling + strings.Repeat("7.1 epoll_wait(4, [], 128, 0) = 0\n", maxActLength+1000))).Frames
+	if got, want := frames[len(frames)-1].Sentence, "Left out: 1,000 calls more in this act."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestSpinIsCountedAndIdleClientsAreFolded(t *testing.T) {
 	const (
 		nobody  = " accept4(3, 0x1, [112], 0) = -1 EAGAIN (Resource temporarily unavailable)\n"

@@ -114,7 +114,7 @@ func (e Event) stillIn() string {
 func (t *teller) begin(f *Frame, e Event) {
 	f.Calls, f.Named = e.calls(), e.FDs
 	switch e.Kind {
-	case Select:
+	case Select, Poll:
 		f.Handed, f.Named = e.Asked.size(), e.Asked.names()
 		for _, name := range f.Named {
 			t.set(f, name, e.Asked.mask(name))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"eventloop/docs/lab/internal/scene"
 )
 
 // call writes an event as a call, without its result.
@@ -26,10 +28,12 @@ func (e Event) call() string {
 		return "epoll_ctl(" + strings.Join(args, ", ") + ")"
 	case EpollWait:
 		return "epoll_wait(" + e.limit() + ")"
-	case Select:
-		return fmt.Sprintf("select(read %v, write %v, %s)", e.Asked.Read, e.Asked.Write, e.limit())
+	case Select, Poll:
+		return fmt.Sprintf("%s(read %v, write %v, %s)", e.Kind, e.Asked.Read, e.Asked.Write, e.limit())
 	case Spin:
 		return "EAGAIN, EAGAIN, EAGAIN ..."
+	case More:
+		return "..."
 	case Signal:
 		return e.Op
 	case Exit:
@@ -73,7 +77,10 @@ func (e Event) payload(size int) string {
 }
 
 func (e Event) limit() string {
-	if e.Timeout == nil {
+	switch {
+	case e.Timeout == nil:
+		return "timeout unknown"
+	case *e.Timeout == forEver:
 		return "for ever"
 	}
 	return strconv.Itoa(*e.Timeout) + " ms"
@@ -98,7 +105,7 @@ func (e Event) sentence() string {
 		return "Makes a pipe, for waking the loop."
 	case EpollCtl:
 		return e.controlSentence(who)
-	case Select, EpollWait:
+	case Select, Poll, EpollWait:
 		return e.wakeSentence()
 	case Accept:
 		return e.acceptSentence(who)
@@ -113,6 +120,8 @@ func (e Event) sentence() string {
 		return "Tidies up."
 	case Spin:
 		return "Spins: " + count(e.Count, "call") + " for nothing."
+	case More:
+		return "Left out: " + count(e.Count, "call") + " more in this act."
 	case Signal:
 		return "The signal arrives."
 	case Exit:
@@ -138,6 +147,8 @@ func (e Event) controlSentence(who string) string {
 func (e Event) wakeSentence() string {
 	names := e.Ready.names()
 	switch {
+	case len(names) == 0 && e.Timeout != nil && *e.Timeout == 0:
+		return "Returns at once, with nothing."
 	case len(names) == 0:
 		return "Wakes: the time is up, so a timer is due."
 	case len(names) > 1:
@@ -184,6 +195,8 @@ func (e Event) writeSentence(who string) string {
 	switch {
 	case e.Errno != "":
 		return "No room: the send buffer is full."
+	case e.fd() == stdout && e.Act != scene.Quiet:
+		return "Prints a line."
 	case e.fd() == stdout:
 		return "The timer's callback prints a line."
 	case isPipe(e.fd()):
@@ -199,10 +212,10 @@ func (e Event) writeSentence(who string) string {
 // sleepSentence says what a call that does not return at once is waiting for.
 func (e Event) sleepSentence() string {
 	switch e.Kind {
-	case Select:
+	case Select, Poll:
 		return "Hands over the whole list, " + count(e.Asked.size(), "descriptor") + ", and sleeps."
 	case EpollWait:
-		if e.Timeout != nil {
+		if e.Timeout != nil && *e.Timeout != forEver {
 			return "Sleeps, but no longer than until the next timer is due."
 		}
 		return "Sleeps. The kernel already has the list."
