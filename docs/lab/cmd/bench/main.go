@@ -58,7 +58,7 @@ func main() {
 		if err != nil {
 			return err
 		}
-		b, err := prepare(ctx, o, os.Stdout, root, filepath.Join(root, ".bin", "lab"))
+		b, err := prepare(ctx, o, os.Stdout, root, filepath.Join(course.Bin(root), "lab"))
 		if err != nil {
 			return err
 		}

@@ -90,10 +90,13 @@ func (b *bench) drawCharts(done map[string]*results) error {
 		for _, p := range b.servers {
 			chart.Rows = append(chart.Rows, report.Row{Name: p.fullName(), Outside: p.name != ours})
 		}
-		if err := report.Save(filepath.Join(b.root, folder, c.file), chart.SVG()); err != nil {
+		if err := report.Save(filepath.Join(b.root, folder, c.file), chart.SVG()); err == nil {
+			fmt.Fprintf(b.out, "Chart: %s/%s\n", folder, c.file)
+		} else if b.publish {
 			return err
+		} else {
+			fmt.Fprintf(b.out, "The chart was not saved: %v\n", err)
 		}
-		fmt.Fprintf(b.out, "Chart: %s/%s\n", folder, c.file)
 	}
 	return nil
 }

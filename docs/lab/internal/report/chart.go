@@ -3,7 +3,10 @@ package report
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
 )
 
 // A Chart is bands of small bar charts that all have the same rows.
@@ -20,7 +23,7 @@ type Row struct {
 	Outside bool // not the course's own, so drawn in grey
 }
 
-// A Band is panels side by side.
+// A Band is panels under one title.
 type Band struct {
 	Title  string
 	Panels []Panel
@@ -40,75 +43,88 @@ type Bar struct {
 	Missing bool
 }
 
+// A chart is drawn as narrow as a phone, and a wider screen enlarges it.
 const (
-	chartWidth = 880
-	margin     = 24
-	nameWidth  = 120
-	labelRoom  = 72 // after the longest bar
-	rowHeight  = 21
-
-	ink, faint, stripe  = "#1f2328", "#59636e", "#f3f5f7"
-	blue, grey, warning = "#1f6fd0", "#8c959f", "#b3410e"
+	chartWidth  = 400
+	enlargement = 1.25
+	margin      = 12
+	nameWidth   = 100
+	labelRoom   = 60 // after the longest bar
+	rowHeight   = 20
 )
 
-type canvas struct{ strings.Builder }
-
-func (c *canvas) text(x, y float64, size int, colour, style, text string) {
-	fmt.Fprintf(c, `<text x="%.0f" y="%.0f" font-size="%d" fill="%s"%s>%s</text>`+"\n",
-		x, y, size, colour, style, html.EscapeString(text))
-}
-
-func (c *canvas) rect(x, y, width, height float64, colour string) {
-	fmt.Fprintf(c, `<rect x="%.0f" y="%.0f" width="%.1f" height="%.0f" fill="%s"/>`+"\n",
-		x, y, width, height, colour)
-}
-
-const bold, italic = ` font-weight="600"`, ` font-style="italic"`
-
-// SVG draws the chart. It paints its own background, because an image cannot
-// know the colour of the page that shows it.
-func (chart Chart) SVG() string {
-	var c canvas
-	y := 38.0
-	c.text(margin, y, 20, ink, bold, chart.Title)
-	for _, band := range chart.Bands {
-		y = c.band(y+34, band, chart.Rows)
-	}
-	y += 8
-	for line := range strings.SplitSeq(chart.Caption, "\n") {
-		y += 18
-		c.text(margin, y, 12, faint, "", line)
-	}
-	const frame = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d"
- role="img" font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif">
-<title>%[3]s</title>
-<rect x="0.5" y="0.5" width="%[4]d" height="%[5]d" rx="8" fill="#ffffff" stroke="#d1d9e0"/>
+// An image cannot see the colours of its page, but is told if they are dark.
+const frame = `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %d %.0f" role="img">
+<title>%s</title>
+<style>
+svg{--bg:#fcfaf5;--stripe:#f1ede2;--ink:#24292f;--dim:#5c636b;--ours:#1a5fa8;--other:#8b929a;--warn:#b3311d}
+@media(prefers-color-scheme:dark){svg{--bg:#1b1f24;--stripe:#272c33;--ink:#e8ebee;--dim:#a6aeb7;--ours:#86bdf7;--other:#7d8690;--warn:#ff9d8c}}
+text{font:14px system-ui,"Segoe UI",Helvetica,Arial,sans-serif;fill:var(--ink)}
+.title{font-size:18px}.title,.band{font-weight:600}.dim{fill:var(--dim)}.warn{fill:var(--warn);font-style:italic}
+.stripe{fill:var(--stripe)}.ours{fill:var(--ours)}.other{fill:var(--other)}path{stroke:var(--bg);stroke-width:4}
+</style>
+<rect width="%[3]d" height="%.0[4]f" rx="8" style="fill:var(--bg)"/>
 %[6]s</svg>
 `
-	height := int(y) + 18
-	return fmt.Sprintf(frame, chartWidth, height, html.EscapeString(chart.Title), chartWidth-1, height-1, c.String())
+
+// A canvas is drawn from the top down, and y is how far it has got.
+type canvas struct {
+	strings.Builder
+	y float64
 }
 
-// band draws from y downwards, and returns where it ended.
-func (c *canvas) band(y float64, band Band, rows []Row) float64 {
-	c.text(margin, y, 15, ink, bold, band.Title)
-	top := y + 30
-	for i, row := range rows {
-		y := top + float64(i)*rowHeight
-		if i%2 == 0 {
-			c.rect(margin-6, y, chartWidth-2*margin+12, rowHeight, stripe)
+func (c *canvas) text(x, y float64, class, text string) {
+	fmt.Fprintf(c, `<text x="%.0f" y="%.0f" class="%s">%s</text>`+"\n", x, y, class, html.EscapeString(text))
+}
+
+func (c *canvas) rect(x, y, width, height float64, class string) {
+	fmt.Fprintf(c, `<rect x="%.0f" y="%.0f" width="%.1f" height="%.0f" class="%s"/>`+"\n", x, y, width, height, class)
+}
+
+func (c *canvas) paragraph(class string, columns uint, text string) {
+	c.y += 10
+	for line := range strings.SplitSeq(wordwrap.WrapString(text, columns), "\n") {
+		c.y += rowHeight
+		c.text(margin, c.y, class, line)
+	}
+}
+
+// SVG draws the chart.
+func (chart Chart) SVG() string {
+	var c canvas
+	c.paragraph("title", 35, chart.Title)
+	for _, band := range chart.Bands {
+		c.paragraph("band", 44, band.Title)
+		abreast := 2 - len(band.Panels)%2 // pairs, unless that would leave a gap
+		for panels := range slices.Chunk(band.Panels, abreast) {
+			c.panels(panels, chart.Rows)
 		}
-		c.text(margin, y+15, 13, ink, "", row.Name)
 	}
-	width := float64(chartWidth-2*margin-nameWidth) / float64(len(band.Panels))
-	for i, panel := range band.Panels {
-		c.panel(margin+nameWidth+float64(i)*width, top, width-labelRoom, panel, rows)
-	}
-	return top + float64(len(rows))*rowHeight
+	c.paragraph("dim", 48, chart.Caption)
+	height := c.y + 14
+	return fmt.Sprintf(frame, chartWidth*enlargement, height*enlargement, chartWidth, height,
+		html.EscapeString(chart.Title), c.String())
 }
 
-func (c *canvas) panel(x, top, room float64, panel Panel, rows []Row) {
-	c.text(x, top-8, 13, faint, bold, panel.Title)
+// panels draws the rows' names, and the panels beside them.
+func (c *canvas) panels(panels []Panel, rows []Row) {
+	c.y += 30
+	for i, row := range rows {
+		y := c.y + float64(i)*rowHeight
+		if i%2 == 0 {
+			c.rect(margin-6, y, chartWidth-2*margin+12, rowHeight, "stripe")
+		}
+		c.text(margin, y+15, "name", row.Name)
+	}
+	width := float64(chartWidth-2*margin-nameWidth) / float64(len(panels))
+	for i, panel := range panels {
+		c.panel(margin+nameWidth+float64(i)*width, width-labelRoom, panel, rows)
+	}
+	c.y += float64(len(rows)) * rowHeight
+}
+
+func (c *canvas) panel(x, room float64, panel Panel, rows []Row) {
+	c.text(x, c.y-6, "dim", panel.Title)
 	full := panel.Full
 	if full == 0 {
 		for _, bar := range panel.Bars {
@@ -116,22 +132,22 @@ func (c *canvas) panel(x, top, room float64, panel Panel, rows []Row) {
 		}
 	}
 	for i, bar := range panel.Bars {
-		y := top + float64(i)*rowHeight
+		y := c.y + float64(i)*rowHeight
 		if bar.Missing {
-			c.text(x, y+15, 12, warning, italic, bar.Label)
+			c.text(x, y+15, "warn", bar.Label)
 			continue
 		}
-		colour, length := blue, 1.0
+		class, length := "ours", 1.0
 		if rows[i].Outside {
-			colour = grey
+			class = "other"
 		}
 		if bar.Value > 0 {
 			length = max(length, room*min(bar.Value/full, 1))
 		}
-		c.rect(x, y+4, length, 13, colour)
+		c.rect(x, y+4, length, 12, class)
 		if bar.Value > full { // a break in the bar says that it is off the scale
-			fmt.Fprintf(c, `<path d="M%.0f %.0fl-6 15" stroke="#ffffff" stroke-width="4"/>`+"\n", x+room-10, y+3)
+			fmt.Fprintf(c, `<path d="M%.0f %.0fl-6 14"/>`+"\n", x+room-10, y+3)
 		}
-		c.text(x+length+5, y+15, 12, ink, "", bar.Label)
+		c.text(x+length+4, y+15, "label", bar.Label)
 	}
 }

@@ -44,7 +44,7 @@ func TestChartKeepsTextAsTextAndBarsInProportion(t *testing.T) {
 		Text []string `xml:"text"`
 		Rect []struct {
 			Width float64 `xml:"width,attr"`
-			Fill  string  `xml:"fill,attr"`
+			Class string  `xml:"class,attr"`
 		} `xml:"rect"`
 	}
 	if err := xml.Unmarshal([]byte(svg), &drawn); err != nil {
@@ -55,11 +55,11 @@ func TestChartKeepsTextAsTextAndBarsInProportion(t *testing.T) {
 	}
 	var widths []float64
 	for _, rect := range drawn.Rect {
-		if rect.Fill == blue {
+		if rect.Class == "ours" {
 			widths = append(widths, rect.Width)
 		}
 	}
-	if diff := cmp.Diff([]float64{640, 320, 640}, widths); diff != "" || strings.Count(svg, "<path") != 1 {
+	if diff := cmp.Diff([]float64{216, 108, 216}, widths); diff != "" || strings.Count(svg, "<path") != 1 {
 		t.Errorf("want two whole bars and a broken one\n%s", diff)
 	}
 }
