@@ -5,7 +5,6 @@ package sock
 import (
 	"fmt"
 	"net/netip"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,13 +21,12 @@ type Listener struct {
 }
 
 // Listen opens a socket on addr, which [ParseAddr] must understand.
-func Listen(addr string) (*Listener, error) {
+func Listen(addr string, extra ...Option) (*Listener, error) {
 	want, err := ParseAddr(addr)
 	if err != nil {
 		return nil, err
 	}
-	family, sockaddr := toSockaddr(want)
-	fd, err := newSocket(family)
+	fd, sockaddr, err := Socket(want, extra...)
 	if err != nil {
 		return nil, err
 	}
@@ -43,36 +41,7 @@ func Listen(addr string) (*Listener, error) {
 	return l, nil
 }
 
-// newSocket returns a TCP socket that no child process will inherit. Go starts
-// no child while we hold ForkLock, so none can start between the two calls.
-func newSocket(family int) (int, error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	fd, err := unix.Socket(family, unix.SOCK_STREAM, 0)
-	if err != nil {
-		return -1, fmt.Errorf("socket: %w", err)
-	}
-	unix.CloseOnExec(fd)
-	return fd, nil
-}
-
-// options are set on the listener, and its clients' sockets inherit them.
-var options = []struct{ level, name, value int }{
-	{unix.SOL_SOCKET, unix.SO_REUSEADDR, 1}, // a restarted server can have its port back at once
-	{unix.IPPROTO_TCP, unix.TCP_NODELAY, 1}, // send small replies without delay
-
-	{unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1},     // notice a client that has vanished:
-	{unix.IPPROTO_TCP, tcpKeepIdle, 300},        // after 300 silent seconds, probe it,
-	{unix.IPPROTO_TCP, unix.TCP_KEEPINTVL, 100}, // and again every 100,
-	{unix.IPPROTO_TCP, unix.TCP_KEEPCNT, 3},     // until three probes have had no answer
-}
-
 func (l *Listener) open(addr unix.Sockaddr) error {
-	for _, o := range options {
-		if err := unix.SetsockoptInt(l.FD, o.level, o.name, o.value); err != nil {
-			return err
-		}
-	}
 	if err := unix.Bind(l.FD, addr); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 const tcpKeepIdle = unix.TCP_KEEPALIVE
 
 // accept is accept(2), for a socket that no child process will inherit. macOS
-// has no accept4, so it takes two calls, and a lock like the one in newSocket.
+// has no accept4, so it takes two calls, and a lock like the one in Socket.
 func accept(listener int) (int, error) {
 	// To sleep while holding that lock would stop every child from starting.
 	if flags, err := unix.FcntlInt(uintptr(listener), unix.F_GETFL, 0); err != nil {
