@@ -4,10 +4,12 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strconv"
@@ -18,6 +20,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"eventloop/docs/kit/child"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 // Patience is how long a check waits for what should take no time at all.
@@ -41,11 +47,12 @@ func within(t *testing.T, limit time.Duration, fact string, test func(t *testing
 	}
 	guardMemory()
 	t.Run(fact, func(t *testing.T) {
-		// A goroutine cannot be killed, so a stuck one takes the process with it.
-		watchdog := time.AfterFunc(limit, func() {
-			abort("your code to return", fmt.Sprintf("it was still blocked or looping after %v", limit))
-		})
-		defer watchdog.Stop()
+		go func() {
+			if !echocheck.Soon(limit, func() bool { return t.Context().Err() != nil }) {
+				// A goroutine cannot be killed, so a stuck one takes the process with it.
+				abort("your code to return", fmt.Sprintf("it was still blocked or looping after %v", limit))
+			}
+		}()
 		defer func() {
 			if cause := recover(); cause != nil {
 				t.Error(report("no panic", fmt.Sprintf("panic: %v%s", cause, position())))
@@ -64,7 +71,9 @@ func Fail(t *testing.T, expected, happened string, args ...any) {
 // NoError fails if err, which is what happened, is not nil.
 func NoError(t *testing.T, expected string, err error) {
 	t.Helper()
-	if err != nil {
+	if _, skipped := errors.AsType[echocheck.Skipped](err); skipped {
+		steptest.Must(t, err)
+	} else if err != nil {
 		Fail(t, expected, "%v", err)
 	}
 }
@@ -102,7 +111,7 @@ func Because(happened error, cause string) error {
 	if happened == nil || cause == "" {
 		return happened
 	}
-	return fmt.Errorf("%w\nthis often means that %s", happened, cause)
+	return &echocheck.Failure{Happened: happened, Cause: cause}
 }
 
 // A Log records which callbacks ran, in order.
@@ -144,12 +153,14 @@ func position() string {
 	return ""
 }
 
-// guardMemory ends a loop that appends for ever before it fills the machine.
+// guardMemory ends a loop that appends, recurses or starts goroutines for ever,
+// before it fills the machine.
 var guardMemory = sync.OnceFunc(func() {
+	debug.SetMaxStack(child.MostMemory / 8) // one stack doubles faster than we can look
 	go func() {
-		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		for range time.Tick(100 * time.Millisecond) {
-			if metrics.Read(heap); heap[0].Value.Uint64() > 512<<20 {
+			if metrics.Read(memory); memory[0].Value.Uint64()-memory[1].Value.Uint64() > child.MostMemory {
 				abort("a few megabytes of memory", "something grew past 512 MiB")
 			}
 		}

@@ -2,24 +2,16 @@ package check
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 )
 
-// Main is the body of TestMain for an exercise that is a server.
-func Main(m *testing.M, main func()) {
-	steptest.Main(m, func() {
-		guardMemory()
-		reportCPU()
-		main()
-	})
-}
+// Main is the body of TestMain for an exercise that is a server. Without it,
+// the server is the shell command in $EVENTLOOP_CMD.
+func Main(m *testing.M, main func()) { steptest.Main(m, main) }
 
 // A Server is the learner's program, running as a process.
 type Server struct {
@@ -27,34 +19,35 @@ type Server struct {
 	t *testing.T
 }
 
-// Serving is [That] for a fact about a freshly started server.
-func Serving(t *testing.T, fact string, test func(t *testing.T, s Server)) {
+// Serving is [That] for a fact about a server, freshly started with args.
+func Serving(t *testing.T, fact string, test func(t *testing.T, s Server), args ...string) {
 	t.Helper()
 	// Each wait has its own deadline. This one is for a server that trickles.
-	within(t, 5*Patience, fact, func(t *testing.T) {
+	within(t, 30*Patience, fact, func(t *testing.T) {
 		t.Helper()
-		test(t, Server{steptest.Start(t), t})
+		p, err := steptest.Launch(t, 0, args...)
+		NoError(t, `given -addr 127.0.0.1:0, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)
+		p.Patience = Patience
+		p.GuardMemory()
+		test(t, Server{p, t})
 	})
 }
 
 // Dial connects a client, which is closed when the check ends.
 func (s Server) Dial() *echocheck.Client {
 	s.t.Helper()
-	c, err := echocheck.Dial(s.Addr, Patience)
-	if errors.Is(err, syscall.EMFILE) {
-		s.t.Skip("skipped: needs a higher limit on open files (ulimit -Hn)")
-	}
-	NoError(s.t, "a client can connect", err)
+	c, err := s.Target().Dial()
+	s.connected("a client can connect", err)
 	s.t.Cleanup(func() { c.Close() })
 	return c
 }
 
-func (s Server) listening() bool {
-	c, err := echocheck.Dial(s.Addr, Patience)
-	if err == nil {
-		c.Close()
+func (s Server) connected(expected string, err error) {
+	s.t.Helper()
+	if errors.Is(err, syscall.EMFILE) {
+		err = echocheck.NeedsDescriptors
 	}
-	return !errors.Is(err, syscall.ECONNREFUSED)
+	NoError(s.t, expected, err)
 }
 
 // Served connects a client and proves that the server is echoing for it.
@@ -65,28 +58,19 @@ func (s Server) Served() *echocheck.Client {
 	return c
 }
 
-// Crowd connects n echo clients, and returns how many were served. The rest
-// must be turned away, and not left waiting.
+// Crowd connects n echo clients, which stay, and returns how many were served.
+// The rest must be turned away, and not left waiting.
 func (s Server) Crowd(n int) (served int) {
 	s.t.Helper()
 	first := s.Served()
-	for i := 2; i <= n; i++ {
-		err := s.Dial().RoundTrip("hello\n")
-		if err == nil {
-			served++
-		} else if strings.Contains(err.Error(), "nothing for") {
-			Fail(s.t, fmt.Sprintf("client %d is served or closed", i), "%v", err)
-		}
-	}
+	rest, err := s.Gather(n-1, echocheck.Hello)
+	s.connected("each client is served or closed", err)
 	NoError(s.t, "the first client is still served", first.RoundTrip("still here\n"))
-	return served + 1
+	return 1 + len(rest)
 }
 
-func soon(done func() bool) bool {
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-	}
-	return true
+// Sleeps fails, giving the likely cause, unless the server stops using the CPU.
+func (s Server) Sleeps(when, cause string) {
+	s.t.Helper()
+	NoError(s.t, "the server sleeps "+when, Because(echocheck.AwaitSleep(s.Target().Process, Patience), cause))
 }

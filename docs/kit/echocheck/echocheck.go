@@ -1,228 +1,146 @@
-// Package echocheck is the echo suite: what any echo server must do, judged
-// from outside. Every step's tests run it, and so does `make check`.
+// Package echocheck is the one set of checks for an echo server. The steps'
+// tests, the exercises, the stages and `make check` all run it. It knows a
+// server only as a [Server], so neither its sockets nor its process need be real.
 package echocheck
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"syscall"
 )
 
 // A Check is one thing that an echo server must do.
 type Check struct {
-	Name       string // the fact that it establishes
-	Cause      string // what is usually wrong when it fails
-	Chapter    int    // where to read about that
-	Concurrent bool   // it needs two clients served at once
+	Name     string // the fact that it establishes
+	Expected string // what its clients do, and look for
+	Chapter  int    // where to read about it
+	Needs    Skill
 
-	run func(c *Client, dial dialer) error
+	cause string // what is usually wrong, unless run knows better
+	run   func(*trial)
 }
 
-// A dialer opens another client, which is closed when the check ends.
-type dialer func() (*Client, error)
+// A Skill is something that an early server cannot do yet.
+type Skill int
 
-// Checks is the suite, simplest first. Each Cause assumes that the checks
-// before it have passed.
-var Checks = []Check{
-	{
-		Name: "a line comes back", run: line, Chapter: 1,
-		Cause: "the server does not write back exactly the n bytes that read returned",
-	},
-	{
-		Name: "one client follows another", run: succession, Chapter: 1,
-		Cause: "the server accepts only once, or does not take a read of 0 bytes as end of file",
-	},
-	{
-		Name: "any bytes come back, in any pieces", run: pieces, Chapter: 1,
-		Cause: "the server reads only once, waits for a newline, or treats bytes as text",
-	},
-	{
-		Name: "a slow reader gets every byte", run: slowReader, Chapter: 2,
-		Cause: "write took only part of the data, or said EAGAIN, and the rest was not kept for later",
-	},
-	{
-		Name: "a half-closed client gets every byte, then end of file", run: halfClose, Chapter: 2,
-		Cause: "the server closes at end of file with bytes still owed, or never closes",
-	},
-	{
-		Name: "a reset harms nobody else", run: reset, Chapter: 2,
-		Cause: "an error from read or write, or SIGPIPE, ends the server and not just that client",
-	},
-	{
-		Name: "many clients are served at once", run: crowd, Chapter: 2, Concurrent: true,
-		Cause: "the server blocks on one client while the others wait",
-	},
-	{
-		Name: "a client that never reads holds nobody up", run: neverReads, Chapter: 3, Concurrent: true,
-		Cause: "the server blocks or loops in write, where it should wait for the socket to be writable",
-	},
-	{
-		Name: "a client that sends flat out holds nobody up", run: flatOut, Chapter: 4, Concurrent: true,
-		Cause: "the server reads one client until EAGAIN, with no limit on its share of a turn",
-	},
+// The skills, as bits.
+const (
+	Concurrency Skill = 1 << iota // it serves two clients at once
+	Sleep                         // it waits in the kernel
+	Limits                        // it copes with more clients than it has room for
+)
+
+// Named returns the check with that name, which must be one of [Checks].
+func Named(name string) Check {
+	i := slices.IndexFunc(Checks, func(c Check) bool { return c.Name == name })
+	if i < 0 {
+		panic(fmt.Sprintf("echocheck has no check called %q", name))
+	}
+	return Checks[i]
 }
 
-// Run tries the check on the server at addr. It gives up on a server that is
-// silent for patience.
-func (check Check) Run(addr string, patience time.Duration) error {
-	var clients []*Client
+// A Server is what is being checked.
+type Server struct {
+	Dial    Dialer
+	Process Process // nil if there is only an address
+}
+
+// A Failure is what a check saw, and what is likely to be behind it.
+type Failure struct {
+	Happened error
+	Cause    string // completes "this often means that"
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("%v\nthis often means that %s", f.Happened, f.Cause)
+}
+func (f *Failure) Unwrap() error { return f.Happened }
+
+// Skipped is the error of a check that cannot be made here. Its text says why.
+type Skipped string
+
+func (s Skipped) Error() string { return string(s) }
+
+// NeedsDescriptors is why a check is skipped when its own clients meet EMFILE.
+const NeedsDescriptors = Skipped("needs a higher limit on open files (ulimit -Hn)")
+
+// Run tries the check. Its error is a [*Failure] or a [Skipped].
+func (check Check) Run(s Server) (err error) {
+	t := &trial{Server: s}
 	defer func() {
-		for _, c := range clients {
-			c.Close()
-		}
-	}()
-	dial := func() (*Client, error) {
-		c, err := Dial(addr, patience)
-		if err == nil {
-			clients = append(clients, c)
-		}
-		return c, err
-	}
-	c, err := dial()
-	if err != nil {
-		return err
-	}
-	return check.run(c, dial)
-}
-
-func line(c *Client, _ dialer) error {
-	if err := c.RoundTrip("hello\n"); err != nil {
-		return err
-	}
-	return c.expectNoMore("hello\n")
-}
-
-func pieces(c *Client, _ dialer) error {
-	every := make([]byte, 256)
-	for i := range every {
-		every[i] = byte(i)
-	}
-	for _, piece := range []string{"a longer line\r\n", "he", "l", "lo\n", string(every)} {
-		if err := c.RoundTrip(piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func succession(c *Client, dial dialer) error {
-	if err := c.RoundTrip("first\n"); err != nil {
-		return err
-	}
-	c.Close()
-	return newcomer(dial)
-}
-
-func slowReader(c *Client, _ dialer) error { return flood(c, func() error { return nil }) }
-
-func halfClose(c *Client, _ dialer) error {
-	if err := flood(c, c.CloseWrite); err != nil {
-		return err
-	}
-	return c.ExpectEOF()
-}
-
-// flood sends 8 MiB, and reads none of it back until it has to.
-func flood(c *Client, afterSending func() error) error {
-	data := Numbered()
-	stalled, sendErr := make(chan struct{}), make(chan error, 1)
-	go func() {
-		sent := c.Stall(data)
-		if sent < len(data) {
-			close(stalled)
-		} else {
-			defer close(stalled)
-		}
-		if err := c.Send(data[sent:]); err != nil {
-			sendErr <- err
-			return
-		}
-		sendErr <- afterSending()
-	}()
-	<-stalled
-	// Lateness is the stimulus: the server has to fill its send buffer.
-	time.Sleep(50 * time.Millisecond)
-	if err := c.Expect(data); err != nil {
-		return err
-	}
-	return <-sendErr
-}
-
-func reset(c *Client, dial dialer) error {
-	for _, unread := range [][]byte{nil, Numbered()} {
-		err := c.RoundTrip("before the reset\n")
-		if err != nil {
-			return err
-		}
-		c.Stall(unread)
-		if err := c.Reset(); err != nil {
-			return err
-		}
-		if c, err = dial(); err != nil {
-			return fmt.Errorf("after a reset: %w", err)
-		}
-	}
-	return c.RoundTrip("after the reset\n")
-}
-
-func crowd(c *Client, dial dialer) error {
-	clients := []*Client{c}
-	for len(clients) < 20 {
-		next, err := dial()
-		if err != nil {
-			return err
-		}
-		clients = append(clients, next)
-	}
-	for round := range 3 {
-		for i, c := range clients {
-			if err := c.RoundTrip(fmt.Sprintf("client %d, round %d\n", i+1, round+1)); err != nil {
-				return fmt.Errorf("client %d of %d: %w", i+1, len(clients), err)
+		defer func() { t.clients.Close() }()
+		switch ended := recover().(type) {
+		case nil:
+		case Skipped:
+			err = ended
+		case *Failure:
+			if _, err := t.connect(); errors.Is(err, syscall.ECONNREFUSED) {
+				ended.Happened = fmt.Errorf("%w\nthe server has ended, or closed its listener", ended.Happened)
+				ended.Cause = "" // what the client saw says nothing more
 			}
+			ended.Cause = cmp.Or(ended.Cause, check.cause)
+			err = ended
+		default:
+			panic(ended)
 		}
-	}
+	}()
+	check.run(t)
 	return nil
 }
 
-// neverReads tries again for as long as the server takes more, since one that is
-// merely slow may answer a newcomer before its send buffer is full.
-func neverReads(c *Client, dial dialer) error {
-	for range 4 {
-		sent := c.Stall(Numbered())
-		if err := newcomer(dial); err != nil || sent == 0 {
-			return err
-		}
-	}
-	return nil
+// A trial is one run of a check. Its methods end it by a panic, which Run recovers.
+type trial struct {
+	Server
+	clients Crowd
 }
 
-func flatOut(c *Client, dial dialer) error {
-	if err := c.RoundTrip("warming up\n"); err != nil {
-		return err
+func (t *trial) must(err error) { t.blame(err, "") }
+
+// blame ends the trial if err is not nil, giving a cause in place of the check's own.
+func (t *trial) blame(err error, cause string) {
+	if skipped, ok := errors.AsType[Skipped](err); ok {
+		panic(skipped)
+	} else if errors.Is(err, syscall.EMFILE) {
+		panic(NeedsDescriptors)
+	} else if err != nil {
+		panic(&Failure{err, cause})
 	}
-	go func() {
-		for c.Send(Numbered()) == nil { // until the check ends and closes c
-			continue
-		}
-	}()
-	if err := c.Expect(Numbered()[:1<<20]); err != nil {
-		return err
-	}
-	go func() {
-		buf := make([]byte, 1<<20)
-		for err := error(nil); err == nil; {
-			_, err = c.read(buf)
-		}
-	}()
-	return newcomer(dial)
 }
 
-func newcomer(dial dialer) error {
-	c, err := dial()
+func (t *trial) connect() (*Client, error) {
+	c, err := t.Dial()
 	if err == nil {
-		err = c.RoundTrip("my turn\n")
+		t.clients = append(t.clients, c)
 	}
+	return c, err
+}
+
+// dial connects a client, which is closed when the trial ends.
+func (t *trial) dial() *Client {
+	c, err := t.connect()
+	t.must(err)
+	return c
+}
+
+// served connects a client, and proves that the server is echoing for it.
+func (t *trial) served() *Client {
+	c := t.dial()
+	t.must(c.RoundTrip("hello\n"))
+	return c
+}
+
+// as says whose error it is.
+func as(who string, err error) error {
 	if err != nil {
-		return fmt.Errorf("the next client: %w", err)
+		return fmt.Errorf("%s: %w", who, err)
 	}
 	return nil
+}
+
+// garbled reports whether err is about wrong bytes, and not missing ones.
+func garbled(err error) bool {
+	symptom, ok := errors.AsType[*Symptom](err)
+	return ok && symptom.Got != nil
 }

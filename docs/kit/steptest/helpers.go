@@ -1,27 +1,39 @@
 package steptest
 
 import (
+	"errors"
+	"runtime"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
+
+	"eventloop/docs/kit/child"
+	"eventloop/docs/kit/echocheck"
 )
 
-// Must ends the test if err is not nil.
+// Must ends the test if err is not nil: as skipped, if it is an [echocheck.Skipped].
 func Must(tb testing.TB, err error) {
 	tb.Helper()
-	if err != nil {
+	if why, ok := errors.AsType[echocheck.Skipped](err); ok {
+		tb.Skip("skipped:", why)
+	} else if err != nil {
 		tb.Fatal(err)
+	}
+}
+
+// NeedLinux skips the rest of a test on other systems.
+func NeedLinux(tb testing.TB) {
+	tb.Helper()
+	if runtime.GOOS != "linux" {
+		Must(tb, child.NeedsLinux)
 	}
 }
 
 // Eventually waits for done to report true.
 func Eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited %v for %s", Patience, what)
-		}
+	if !echocheck.Soon(Patience, done) {
+		t.Fatalf("waited %v for %s", Patience, what)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Check runs the echo suite against a server written in any language. Its
-// manual is docs/tools.md.
+// Check runs the shared checks against an echo server written in any language.
+// Its manual is docs/tools.md.
 package main
 
 import (
@@ -11,33 +11,93 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/report"
 	"eventloop/docs/lab/internal/term"
 )
 
+type options struct {
+	addr, command, dir, name string
+	patience                 time.Duration
+}
+
 func main() {
-	typed := flag.String("addr", "", "the echo server's `HOST:PORT`, or just its port")
-	patience := flag.Duration("patience", 2*time.Second, "give up on a server that is silent for this long")
+	var o options
+	flag.StringVar(&o.command, "cmd", "", "a shell `command` that starts the server, given -addr 127.0.0.1:0")
+	flag.StringVar(&o.dir, "dir", "", "the `folder` of a server in Go; with -cmd, where to run that")
+	flag.StringVar(&o.name, "name", "", "an `exercise` that is an echo server")
+	flag.StringVar(&o.addr, "addr", "", "the `HOST:PORT` of a server that is running, or just its port")
+	flag.DurationVar(&o.patience, "patience", 3*time.Second, "give up on a server that is silent for this long")
 	flag.Parse()
 	term.Main(func(ctx context.Context) error {
-		if *typed == "" || flag.NArg() > 0 {
-			return errors.New("say where your server listens, as in: make check ADDR=127.0.0.1:7103")
+		if flag.NArg() > 0 {
+			return fmt.Errorf("unexpected argument %q; a server's own flags go inside CMD='...'", flag.Arg(0))
 		}
-		if *patience <= 0 {
-			return errors.New("-patience must be more than zero, as in -patience 5s")
-		}
-		addr, err := parseAddr(*typed)
+		return o.run(ctx, os.Stdout)
+	})
+}
+
+func (o options) run(ctx context.Context, out io.Writer) error {
+	o.command = strings.TrimSpace(o.command)
+	switch {
+	case o.patience <= 0:
+		return errors.New("-patience must be more than zero, as in -patience 5s")
+	case (o.addr == "") == (o.command+o.dir+o.name == ""), o.command != "" && o.name != "":
+		return errors.New("name one server, as in:\n  make check CMD='python3 server.py'\n" +
+			"  make check DIR=myloop\n  make check ADDR=127.0.0.1:7103")
+	case o.addr != "":
+		addr, err := parseAddr(o.addr)
 		if err != nil {
 			return err
 		}
-		return run(ctx, os.Stdout, addr, *patience)
-	})
+		c, err := echocheck.Dial(addr, o.patience)
+		if err != nil {
+			return fmt.Errorf("cannot connect to %s (%w);\nstart your server first, and check its address", addr, errors.Unwrap(err))
+		}
+		c.Close()
+		return suite(ctx, out, echocheck.Server{Dial: echocheck.TCP(addr, o.patience)}, func() string { return "" })
+	}
+	s, err := o.start(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.Stop()
+	s.GuardMemory()
+	return suite(ctx, out, s.Target(o.patience), s.Output)
+}
+
+func (o options) start(ctx context.Context) (*child.Server, error) {
+	cmd := child.Shell(o.command, "-addr", "127.0.0.1:0")
+	cmd.Dir = o.dir
+	if o.command == "" {
+		root, err := course.Root()
+		if err != nil {
+			return nil, err
+		}
+		program, _, err := proc.BuildLearner(ctx, o.dir, o.name, filepath.Join(root, ".bin", "lab"))
+		if err != nil {
+			return nil, err
+		}
+		cmd = exec.Command(program, "-addr", "127.0.0.1:0")
+	}
+	// It stays open, for a server that watches standard input.
+	if _, err := cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	s, err := child.Serve(ctx, cmd, child.Listening)
+	if err != nil {
+		return nil, fmt.Errorf("starting your server with -addr 127.0.0.1:0: %w", err)
+	}
+	return s, nil
 }
 
 // parseAddr takes a missing host to mean this machine.
@@ -53,13 +113,15 @@ func parseAddr(typed string) (string, error) {
 	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
 }
 
-// run stops at the first failure, because one fault fails several checks and
+// suite stops at the first failure, because one fault fails several checks and
 // only the first of them names its cause.
-func run(ctx context.Context, out io.Writer, addr string, patience time.Duration) error {
-	for i, check := range echocheck.Checks {
+func suite(ctx context.Context, out io.Writer, server echocheck.Server, printed func() string) error {
+	passed, all := 0, len(echocheck.Checks)
+	var unchecked echocheck.Skipped
+	for _, check := range echocheck.Checks {
 		term.Progress("      %s...", check.Name)
 		result := make(chan error, 1)
-		go func() { result <- check.Run(addr, patience) }()
+		go func() { result <- check.Run(server) }()
 		var err error
 		select {
 		case <-ctx.Done():
@@ -67,34 +129,38 @@ func run(ctx context.Context, out io.Writer, addr string, patience time.Duration
 		case err = <-result:
 		}
 		term.ClearProgress()
-		if err == nil {
+		if failure, ok := errors.AsType[*echocheck.Failure](err); ok {
+			fmt.Fprintln(out, term.Red("FAIL "), check.Name)
+			explain(out, check, failure, printed())
+			fmt.Fprintf(out, "\n%d of %d passed. Fix this one and run it again.\n", passed, all)
+			return term.ErrReported
+		} else if errors.As(err, &unchecked) {
+			fmt.Fprintln(out, term.Yellow("skip "), check.Name)
+		} else {
 			fmt.Fprintln(out, term.Green("ok   "), check.Name)
-			continue
+			passed++
 		}
-		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && i == 0 {
-			return fmt.Errorf("cannot connect to %s (%w);\nstart your server first, and check its address", addr, op.Err)
-		}
-		fmt.Fprintln(out, term.Red("FAIL "), check.Name)
-		explain(out, check, err)
-		fmt.Fprintf(out, "\n%d of %d passed. Fix this one and run it again.\n", i, len(echocheck.Checks))
-		return term.ErrReported
 	}
-	fmt.Fprintf(out, "\nAll %d passed.\n", len(echocheck.Checks))
+	if passed == all {
+		fmt.Fprintf(out, "\nAll %d passed.\n", all)
+		return nil
+	}
+	fmt.Fprintf(out, "\n%d passed. %d could not be checked: that %s.\n", passed, all-passed, unchecked)
+	if server.Process == nil {
+		fmt.Fprintln(out, "Let the check start your server, as in: make check CMD='python3 server.py'")
+	}
 	return nil
 }
 
-func explain(out io.Writer, check echocheck.Check, failure error) {
-	cause, chapter := check.Cause, check.Chapter
-	if speaksRedis(failure) {
-		cause, chapter = "this server speaks the Redis protocol; give step 07 -echo", 7
+func explain(out io.Writer, check echocheck.Check, failure *echocheck.Failure, printed string) {
+	fmt.Fprintf(out, "\n%s\n\n%s\n\n%s\n  Read: %s\n",
+		report.Wrap("  ", "Expected: "+check.Expected+"."), report.Wrap("  ", failure.Happened.Error()),
+		report.Wrap("  ", "Likely cause: "+failure.Cause+"."), course.Steps[check.Chapter-1].Chapter)
+	// The first line is the address. A crash is explained at the end.
+	if lines := strings.Split(strings.TrimSpace(printed), "\n")[1:]; len(lines) > 0 {
+		fmt.Fprintln(out, "\n  The last that the server printed:")
+		for _, line := range lines[max(0, len(lines)-15):] {
+			fmt.Fprintf(out, "    %.200s\n", line)
+		}
 	}
-	fmt.Fprintf(out, "\n%s\n\n%s\n  Read: %s\n", report.Wrap("  ", failure.Error()),
-		report.Wrap("  ", "Likely cause: "+cause+"."), course.Steps[chapter-1].Chapter)
-}
-
-// speaksRedis knows the answers to "hello", which is a Redis command: an error
-// or an array.
-func speaksRedis(failure error) bool {
-	_, reply, _ := strings.Cut(failure.Error(), `"hello\n"`+"\ncame back: ")
-	return strings.HasPrefix(reply, `"-`) || strings.HasPrefix(reply, `"*`)
 }

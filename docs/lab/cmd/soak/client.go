@@ -86,7 +86,7 @@ func (c *client) ask(requests, replies string) error {
 	return c.expect(replies)
 }
 
-func bulk(text string) string { return fmt.Sprintf("$%d\r\n%s\r\n", len(text), text) }
+var bulk = echocheck.Bulk
 
 // increments returns n requests, and replies that show any gap or swap.
 func (c *client) increments(n int) (requests, replies string) {

@@ -4,8 +4,9 @@ package labtest
 import (
 	"os"
 	"os/exec"
-	"runtime"
 	"testing"
+
+	"eventloop/docs/kit/steptest"
 )
 
 // Need returns the path of a program. Without it the test is skipped, or
@@ -23,9 +24,4 @@ func Need(tb testing.TB, program string) string {
 }
 
 // NeedLinux skips the test on other systems.
-func NeedLinux(tb testing.TB) {
-	tb.Helper()
-	if runtime.GOOS != "linux" {
-		tb.Skip("skipped: needs Linux; the dev container in .devcontainer/ has it")
-	}
-}
+var NeedLinux = steptest.NeedLinux

@@ -43,8 +43,8 @@ func TestServer(t *testing.T) {
 	t.Run("is found and ended under a wrapper that forks", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		s := must(Start(ctx, program, Options{Wrapper: []string{"sh", "-c", `"$@"; true`, "sh"}}))
-		if s.PID == s.leader {
-			t.Error("PID is the wrapper's")
+		if must(Threads(s.PID)) == 1 {
+			t.Error("PID is the shell's")
 		}
 		cancel()
 		<-s.Done()

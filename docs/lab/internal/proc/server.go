@@ -2,25 +2,17 @@ package proc
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
+	"eventloop/docs/kit/child"
 	"eventloop/docs/lab/internal/course"
 )
-
-const startTimeout = 30 * time.Second
-
-var listening = regexp.MustCompile(`(?m)^listening on (\S+)\n`)
 
 // Options say how to start a server. The zero value starts it plainly.
 type Options struct {
@@ -30,11 +22,7 @@ type Options struct {
 }
 
 // A Server is a process that accepts connections.
-type Server struct {
-	*Process
-	Addr string // HOST:PORT
-	PID  int    // the server's own, not its wrapper's
-}
+type Server = child.Server
 
 // BuildStep compiles a step into outDir and returns the program's path.
 func BuildStep(ctx context.Context, step course.Step, outDir string, tags ...string) (string, error) {
@@ -48,12 +36,7 @@ func BuildStep(ctx context.Context, step course.Step, outDir string, tags ...str
 // Start runs a program that behaves like a step: it takes -addr, and prints
 // "listening on HOST:PORT". It listens on a free loopback port.
 func Start(ctx context.Context, program string, opts Options) (*Server, error) {
-	s, err := start(ctx, []string{program, "-addr", "127.0.0.1:0"}, opts, listening.MatchString)
-	if err != nil {
-		return nil, err
-	}
-	s.Addr = listening.FindStringSubmatch(s.Output())[1]
-	return s, nil
+	return child.Serve(ctx, opts.command(program, "-addr", "127.0.0.1:0"), child.Listening)
 }
 
 // StartRedis runs redis-server or valkey-server on a free loopback port, with
@@ -70,48 +53,18 @@ func StartRedis(ctx context.Context, program string, opts Options) (*Server, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	argv := []string{
-		program, "--bind", "127.0.0.1", "--port", strconv.Itoa(port),
-		"--save", "", "--appendonly", "no", "--dir", dir,
-	}
-	s, err := start(ctx, argv, opts, func(output string) bool {
-		return strings.Contains(output, "Ready to accept connections")
+	cmd := opts.command(program, "--bind", "127.0.0.1", "--port", strconv.Itoa(port),
+		"--save", "", "--appendonly", "no", "--dir", dir)
+	return child.Serve(ctx, cmd, func(output string) (string, bool) {
+		return "127.0.0.1:" + strconv.Itoa(port), strings.Contains(output, "Ready to accept connections")
 	})
-	if err != nil {
-		return nil, err
-	}
-	s.Addr = net.JoinHostPort("127.0.0.1", strconv.Itoa(port))
-	return s, nil
 }
 
-func start(ctx context.Context, argv []string, opts Options, ready func(string) bool) (*Server, error) {
+func (opts Options) command(argv ...string) *exec.Cmd {
 	line := slices.Concat(opts.Wrapper, argv, opts.Args)
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Env = append(os.Environ(), opts.Env...)
-	p, err := Spawn(ctx, cmd)
-	if err != nil {
-		return nil, err
-	}
-	waiting, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	if err := p.Await(waiting, ready); err != nil {
-		p.Stop()
-		return nil, fmt.Errorf("starting %s: %w", filepath.Base(argv[0]), err)
-	}
-	s := &Server{Process: p, PID: p.leader}
-	if len(opts.Wrapper) > 0 {
-		s.PID = innermost(p.leader)
-	}
-	return s, nil
-}
-
-// innermost sees through wrappers that fork, as strace does.
-func innermost(pid int) int {
-	children, _ := (&process.Process{Pid: int32(pid)}).Children() // having none may be an error
-	if len(children) == 0 {
-		return pid
-	}
-	return innermost(int(children[0].Pid))
+	return cmd
 }
 
 // FreePort returns a loopback port that was free a moment ago, for programs

@@ -3,15 +3,10 @@
 package proc
 
 import (
-	"syscall"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 )
-
-func groupAttr() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true}
-}
 
 // CPUTime returns the user and system time that a process has used.
 func CPUTime(pid int) (time.Duration, error) {

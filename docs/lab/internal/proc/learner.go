@@ -1,0 +1,71 @@
+package proc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"eventloop/docs/lab/internal/course"
+)
+
+// BuildLearner compiles the learner's own server into outDir: the main package
+// in dir, as typed after DIR=, or else the exercise called name. It returns the
+// program's path, and what to call it in a table.
+func BuildLearner(ctx context.Context, dir, name, outDir string) (program, label string, err error) {
+	root, err := course.Root()
+	if err != nil {
+		return "", "", err
+	}
+	dir, name = strings.TrimSpace(dir), strings.ToLower(strings.Join(strings.Fields(name), "-"))
+	switch {
+	case (dir == "") == (name == ""):
+		return "", "", errors.New("give either DIR=myloop, or NAME= and an exercise that is a server")
+	case name != "":
+		dir, err = serverExercise(root, filepath.Base(name))
+	default:
+		dir, err = goFolder(root, dir)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	// A folder of its own, since the learner's may have the name of a step or a tool.
+	program, err = Build(ctx, dir, filepath.Join(outDir, "learner"), "exercise")
+	return program, filepath.Base(dir), err
+}
+
+func serverExercise(root, name string) (string, error) {
+	var servers []string
+	for _, step := range course.Steps {
+		mains, _ := fs.Glob(os.DirFS(root), step.Dir+"/exercises/*/main.go") // the pattern is well formed
+		for _, file := range mains {
+			dir := filepath.Dir(file)
+			if text, _ := os.ReadFile(filepath.Join(root, file)); !bytes.Contains(text, []byte("cli.Start(")) {
+				continue
+			}
+			if filepath.Base(dir) == name {
+				return filepath.Join(root, dir), nil
+			}
+			servers = append(servers, filepath.Base(dir))
+		}
+	}
+	return "", fmt.Errorf("%q is not an exercise that is a server; those are %s", name, strings.Join(servers, ", "))
+}
+
+// goFolder takes a relative path from the top of the course, where make runs.
+func goFolder(root, typed string) (string, error) {
+	dir := filepath.Clean(typed)
+	if rest, ok := strings.CutPrefix(typed, "~/"); ok { // not every shell expands it after DIR=
+		dir = filepath.Join(os.Getenv("HOME"), rest)
+	} else if !filepath.IsAbs(dir) {
+		dir = filepath.Join(root, dir)
+	}
+	if files, _ := fs.Glob(os.DirFS(dir), "*.go"); len(files) == 0 {
+		return "", fmt.Errorf("there is no Go program in %s; make new starts one", typed)
+	}
+	return dir, nil
+}
