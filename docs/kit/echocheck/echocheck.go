@@ -78,7 +78,6 @@ func (check Check) Run(s Server) (err error) {
 		case *Failure:
 			if _, err := t.connect(); errors.Is(err, syscall.ECONNREFUSED) {
 				ended.Happened = fmt.Errorf("%w\nthe server has ended, or closed its listener", ended.Happened)
-				ended.Cause = "" // what the client saw says nothing more
 			}
 			ended.Cause = cmp.Or(ended.Cause, check.cause)
 			err = ended

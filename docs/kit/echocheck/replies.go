@@ -17,7 +17,7 @@ func line(t *trial) {
 		case errors.Is(err, ErrHung):
 			t.blame(err, Silent)
 		case symptom.Got == nil:
-			t.blame(err, "the server closes the client before it replies, as it may if it takes EAGAIN for an error")
+			t.blame(err, "the server crashed, or closed the client before it replied, as it may if it takes EAGAIN for an error")
 		case symptom.Got[0] == '-', symptom.Got[0] == '*': // HELLO is a Redis command
 			t.blame(err, "this server speaks the Redis protocol; give step 07 -echo")
 		}

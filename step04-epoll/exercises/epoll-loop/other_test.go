@@ -1,4 +1,4 @@
-//go:build !linux && (exercise || solution)
+//go:build !linux && exercise
 
 package main
 

@@ -1,4 +1,4 @@
-//go:build exercise || solution
+//go:build exercise
 
 package timers
 

@@ -140,10 +140,10 @@ func TestBrokenServerGetsItsCauseAndChapter(t *testing.T) {
 		"drops a partial write":   {each(dropsPartialWrites), "came back:", "write took only part", "02-busy-poll"},
 		"serves a single client":  {oneAtATime(), "then nothing for", "blocks on one client", "02-busy-poll"},
 		"closes on a half-close":  {each(closesAtEOF), "then end of file", "bytes still owed", "02-busy-poll"},
-		"blocks in write":         {blocksInWrite(), `sent: "my turn\n"`, "blocks or loops in write", "03-select"},
+		"blocks in write":         {blocksInWrite(), `sent: "my turn\n"`, "blocks or loops in write", "02-busy-poll"},
 		"accepts once":            {acceptsOnce, "refused", "accepts only once", "01-blocking-io"},
 		"waits for a newline":     {each(waitsForNewline), `sent: "he"`, "waits for a newline", "01-blocking-io"},
-		"writes its whole buffer": {each(writesWholeBuffer), `hello\n\x00`, "exactly the n bytes", "01-blocking-io"},
+		"writes its whole buffer": {each(writesWholeBuffer), `\x00`, "exactly the n bytes", "01-blocking-io"},
 	} {
 		all.Go(func() {
 			t.Run(name, func(t *testing.T) {

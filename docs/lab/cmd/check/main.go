@@ -59,11 +59,6 @@ func (o options) run(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		c, err := echocheck.Dial(addr, o.patience)
-		if err != nil {
-			return fmt.Errorf("cannot connect to %s (%w);\nstart your server first, and check its address", addr, errors.Unwrap(err))
-		}
-		c.Close()
 		return suite(ctx, out, echocheck.Server{Dial: echocheck.TCP(addr, o.patience)}, func() string { return "" })
 	}
 	s, err := o.start(ctx)
@@ -83,7 +78,7 @@ func (o options) start(ctx context.Context) (*child.Server, error) {
 		if err != nil {
 			return nil, err
 		}
-		program, _, err := proc.BuildLearner(ctx, o.dir, o.name, filepath.Join(root, ".bin", "lab"))
+		program, _, err := proc.BuildLearner(ctx, o.dir, o.name, filepath.Join(course.Bin(root), "lab"))
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +124,9 @@ func suite(ctx context.Context, out io.Writer, server echocheck.Server, printed 
 		case err = <-result:
 		}
 		term.ClearProgress()
-		if failure, ok := errors.AsType[*echocheck.Failure](err); ok {
+		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && passed == 0 && server.Process == nil {
+			return fmt.Errorf("cannot connect (%w);\nstart your server first, and check its address", op)
+		} else if failure, ok := errors.AsType[*echocheck.Failure](err); ok {
 			fmt.Fprintln(out, term.Red("FAIL "), check.Name)
 			explain(out, check, failure, printed())
 			fmt.Fprintf(out, "\n%d of %d passed. Fix this one and run it again.\n", passed, all)

@@ -71,7 +71,7 @@ func main() {
 			return errors.New("-publish needs every figure: use Linux, with ulimit -n 20000")
 		}
 		servers := lineUp()
-		if err := build(ctx, servers, root, filepath.Join(root, ".bin", "lab")); err != nil {
+		if err := build(ctx, servers, root, filepath.Join(course.Bin(root), "lab")); err != nil {
 			return err
 		}
 		if _, err := measure.Pin(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -29,6 +30,9 @@ func Build(ctx context.Context, dir, outDir string, tags ...string) (string, err
 	}
 	cmd := exec.CommandContext(ctx, "go", "build", "-tags", strings.Join(tags, ","), "-o", program, ".")
 	cmd.Dir = dir
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		cmd.Env = append(os.Environ(), "GOWORK=off") // a learner's module is not in the archive's workspace
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", dir, err, bytes.TrimSpace(out))
 	}
