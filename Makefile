@@ -71,7 +71,7 @@ catchup:
 	@$(call tool,exercise) catchup $(options)
 
 ## check CMD='./server' ## test an echo server in any language; or DIR=, or ADDR=host:port
-check.options = CMD DIR ADDR ARGS
+check.options = CMD DIR NAME ADDR ARGS
 check:
 	@$(call tool,check) $(options) $(ARGS)
 
@@ -110,7 +110,7 @@ compare:
 	@$(call tool,compare) $(options) $(ARGS)
 
 ## bench ## step 07 against Redis, Valkey, gnet and net
-bench.options = NAME DIR ARGS
+bench.options = DIR ARGS
 bench:
 	@$(call tool,bench) $(options) $(ARGS)
 
@@ -178,8 +178,8 @@ docs-sync:
 	@$(call tool,docscheck) -sync $(ARGS)
 
 ## traces ## remake the recordings in docs/traces
-traces.options = STEP ARGS
+traces.options = ARGS
 traces:
-	@$(call tool,trace) -record $(options) $(ARGS)
+	@$(call tool,trace) -record $(ARGS)
 
 include docs/lab/make/options.mk docs/lab/make/build.mk

@@ -57,7 +57,7 @@ endif
 number := $(if $(STEP),$(call pipe,$(STEP),tr A-Z a-z | sed -nE 's:^(\./)?(step)?[ -]*0?([1-7])(-[a-z-]*)?/?$$:\3:p'))
 needs_step = $(if $(number),,$(error say which step, as in: make $@ STEP=04))
 # trace knows more than the seven steps, and judges STEP for itself.
-ifeq ($(if $(STEP),$(number)$(filter trace traces,$(goals)),none),)
+ifeq ($(if $(STEP),$(number)$(filter trace,$(goals)),none),)
 $(error there is no step "$(STEP)"; give STEP=1 to STEP=7)
 endif
 

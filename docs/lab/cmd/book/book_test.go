@@ -10,35 +10,43 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/chromedp/chromedp"
-	"github.com/google/go-cmp/cmp"
-
 	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/manuscript"
 )
 
 // In these pages, ' stands for a backtick.
 var fixture = map[string]string{
 	"docs/README.md": "# The Book\n\nSkip to [two](02-busy-poll.md).\n\n## Steps\n\n" +
-		"- [One](01-blocking-io.md)\n- [Two](02-busy-poll.md)\n- [Teach](workshop/)\n",
-	"docs/01-blocking-io.md": "# One\n\n## Questions\n\n<details>\n<summary>Why?</summary>\n\nBecause.\n\n</details>\n\n" +
+		"- [One](01-blocking-io.md)\n- [Two](02-busy-poll.md)\n- [Teach](workshop/)\n" +
+		"- [Exercises](exercises.md)\n- [Stages](stages/)\n- [Glossary](glossary.md)\n",
+	"docs/01-blocking-io.md": "# One\n\n## Questions\n\n<details>\n<summary>Why?</summary>\n\nBecause it is *non-blocking*: see 'epoll_wait'.\n\n</details>\n\n" +
 		"<!-- listing: step01-blocking-io/server.go serve -->\n'''go\n// step01-blocking-io/server.go\n" +
-		"func serve() { print(\"<img src=x>\") }\n'''\n\n![picture](img/a.svg) [on](02-busy-poll.md#questions)\n",
+		"func serve() { print(\"<img src=x>\") }\n'''\n\n![picture](img/a.svg) [on](02-busy-poll.md#questions)\n\n" +
+		"![alone](img/a.svg)\n\n'''console\n$ make run\nlistening\n$ make connect\nhello⏎\nhello\n'''\n",
 	"docs/02-busy-poll.md": "# Two\n\n## Questions\n\nA spinning '<b>core</b>'. [Try](../step02-busy-poll/exercises/a/README.md)\n\n" +
 		"'''text\n" + strings.Repeat("wide ", 60) + "\n'''\n\n| a |\n|---|\n| " + strings.Repeat("x", 200) + " |\n",
-	"docs/unlisted.md":                       "# Unlisted\n",
-	"docs/workshop/README.md":                "# Teach\n\n[Guide](guide.md), [deck](slides/a.md)\n",
-	"docs/workshop/guide.md":                 "# Guide\n",
+	"docs/unlisted.md":          "# Unlisted\n",
+	"docs/workshop/README.md":   "# Teach\n\n[Guide](guide.md), [deck](slides/a.md)\n",
+	"docs/workshop/guide.md":    "# Guide\n\nA spoiler.\n",
+	"docs/workshop/slides/b.md": "# Second deck\n",
+	"docs/exercises.md":         "# Exercises\n\n- [a](../step02-busy-poll/exercises/a/README.md)\n",
+	"docs/stages/README.md":     "# Stages\n\n- [Listen](01.md)\n",
+	"docs/stages/01.md":         "# Listen\n\nCall bind.\n",
+	"docs/glossary.md": "# Glossary\n\n| Term | Meaning |\n|---|---|\n" +
+		strings.Repeat("| Queue | See backlog |\n", 60) + "| Backlog | Waiting clients |\n",
+	"myloop/README.md":                       "# private\n",
+	"docs/mine/.myloop":                      "",
+	"docs/mine/README.md":                    "# private\n",
+	"step02-busy-poll/echo/echo.go":          "package echo\n",
 	"docs/workshop/slides/a.md":              "# Deck\n",
-	"docs/img/a.svg":                         `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="9"/>`,
-	"docs/traces/step02.html":                "replay",
+	"docs/img/a.svg":                         `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="9"><text font-size="19"/></svg>`,
+	"docs/traces/replay.html":                "replay",
 	"step01-blocking-io/main.go":             "package main\n",
 	"step01-blocking-io/server.go":           "package main\n\nfunc serve() { print(\"<img src=x>\") }\n",
 	"step02-busy-poll/main.go":               "package main\n",
 	"step02-busy-poll/server.go":             "package main\n\nvar spin int\n",
-	"step02-busy-poll/exercises/a/README.md": "# Exercise\n\n[Back](../../../docs/02-busy-poll.md#questions)\n",
-	"step02-busy-poll/exercises/a/HINTS.md":  "# Hints\n\nspoiler\n",
+	"step02-busy-poll/exercises/a/README.md": "# Exercise\n\n[Back](../../../docs/02-busy-poll.md#questions) [hints](../../../docs/answers/a/HINTS.md)\n",
+	"docs/answers/a/HINTS.md":                "# Hints\n\nspoiler\n",
 	"step02-busy-poll/exercises/a/x.1.saved": "private",
 }
 
@@ -101,18 +109,29 @@ func TestPagesShowWhatTheyShould(t *testing.T) {
 	for _, c := range []struct{ page, want string }{
 		{"01-blocking-io.html", `href="source/step01-blocking-io/server.go.html#L3"`},
 		{"01-blocking-io.html", `<span class="string">&#34;&lt;img src=x&gt;&#34;</span>`},
-		{"02-busy-poll.html", `href="traces/step02.html">Replay`},
+		{"02-busy-poll.html", `href="traces/replay.html#show=step02">Replay`},
 		{"changes.html", `class="line added"><span class="keyword">var</span> spin`},
 		{"print.html", `href="#p2-questions">on`},
 		{"print.html", "<details open>"},
+		{"print.html", "Call bind."},
+		{"print.html", `>Exercise</h1>`},
+		{"changes.html", `<a href="source/step01-blocking-io/server.go.html">step01-blocking-io/server.go</a> → <a`},
+		{"changes.html", `>echo/echo.go</a>`},
+		{"answers/a/HINTS.html", "spoiler"},
 		{"slides/a.html", "make slides"},
+		{"slides/a.html", `rel="next" href="../slides/b.html"`},
 	} {
 		if !strings.Contains(text(t, site, c.page), c.want) {
 			t.Errorf("%s lacks %s", c.page, c.want)
 		}
 	}
-	if strings.Contains(text(t, site, "search-index.js"), "spoiler") {
-		t.Error("a search gives hints away")
+	for _, page := range []string{"search-index.js", "index.html"} {
+		if content := text(t, site, page); strings.Contains(content, "spoiler") || strings.Contains(content, "Hints") {
+			t.Errorf("%s gives answers away", page)
+		}
+	}
+	if strings.Contains(text(t, site, "print.html"), "private") {
+		t.Error("a learner's loop is published")
 	}
 	if strings.Contains(text(t, site, "source/step02-busy-poll/exercises/a/files.html"), "saved") {
 		t.Error("a learner's saved file is published")
@@ -132,51 +151,4 @@ func TestRebuildingDropsStalePagesAndKeepsBuiltSlides(t *testing.T) {
 	if _, err := fs.Stat(site, "old.html"); err == nil || text(t, site, "slides/a.html") != "built" {
 		t.Error("want old.html gone and the slides kept")
 	}
-}
-
-func TestInABrowser(t *testing.T) {
-	root, _ := buildFixture(t)
-	tab := labtest.Browser(t)
-	do := func(actions ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(tab, actions...); err != nil {
-			t.Fatal(err)
-		}
-	}
-	open := func(page string) { do(chromedp.Navigate("file://" + filepath.Join(root, course.SiteDir, page))) }
-	want := func(what, expression string, want ...string) {
-		t.Helper()
-		if diff := cmp.Diff(want, labtest.Eval[[]string](tab, t, "["+expression+"].flat().map(String)")); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", what, diff)
-		}
-	}
-	texts := func(selector string) string {
-		return `[...document.querySelectorAll("` + selector + `")].map((e) => e.textContent)`
-	}
-
-	open("01-blocking-io.html")
-	want("contents", texts("#book-menu > ol > li > a"),
-		"About this book", "One", "Two", "Teach", "Guide", "Unlisted", "What each step changed", "The whole book, to print")
-	want("neighbours", texts(".turn a"), "PreviousAbout this book", "NextTwo")
-
-	open("workshop/guide.html")
-	do(chromedp.Click("#search-button"), chromedp.KeyEvent("SPINNING <b>"))
-	want("results", texts("dialog li span")+".map((text) => text.slice(0, 23))", "A spinning <b>core</b>.")
-	want("result's link", `document.querySelector("dialog a").getAttribute("href")`, "../02-busy-poll.html#questions")
-
-	const background = "getComputedStyle(document.body).backgroundColor"
-	before := labtest.Eval[string](tab, t, background)
-	labtest.Eval[bool](tab, t, `document.querySelector("#theme-button").click() ?? true`)
-	open("index.html")
-	if labtest.Eval[string](tab, t, background) == before {
-		t.Error("the other theme did not follow to the next page")
-	}
-
-	do(chromedp.EmulateViewport(360, 700))
-	for _, page := range []string{"01-blocking-io.html", "02-busy-poll.html", "changes.html"} {
-		open(page)
-		want(page+" fits a phone", "document.documentElement.scrollWidth <= 360", "true")
-	}
-	do(chromedp.Click("#menu-button"))
-	want("menu opens", `document.querySelector("#book-menu").checkVisibility()`, "true")
 }

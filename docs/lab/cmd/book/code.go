@@ -11,10 +11,10 @@ import (
 
 // A listing is a block of code and its caption.
 type listing struct {
-	Kind         string // a CSS class
-	Label        string
-	File, Anchor string
-	Lines        []line
+	Kind  string // a CSS class
+	Label string
+	Files []link // where the code is from; for a diff, the old file and the new
+	Lines []line
 }
 
 type line struct {
@@ -74,7 +74,10 @@ func diffListing(diff string) (listing, error) {
 	l := listing{Kind: "diff"}
 	rows := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
 	if len(rows) > 2 && strings.HasPrefix(rows[0], "--- ") && strings.HasPrefix(rows[1], "+++ ") {
-		l.Label, rows = rows[0][4:]+" → "+rows[1][4:], rows[2:]
+		for _, header := range rows[:2] {
+			l.Files = append(l.Files, link{header[4:], "/" + header[4:]})
+		}
+		rows = rows[2:]
 	}
 	for i, row := range rows {
 		mark, code := row[:min(1, len(row))], row[min(1, len(row)):]
@@ -94,21 +97,31 @@ func diffListing(diff string) (listing, error) {
 	return l, nil
 }
 
-var prompted = regexp.MustCompile(`^(\$ |\S+:\d+\S*> )(.*)`)
+var (
+	prompted = regexp.MustCompile(`^(\$ |\S+:\d+\S*> )(.*)`)
+	// In a trace, a call is followed by a gap and then what it means.
+	explained = regexp.MustCompile(`^(.*\S)( {2,})([A-Z].*)`)
+)
 
-// consoleLines sets what the reader types apart from what is printed.
+// consoleLines sets what the reader types apart from what is printed. A line
+// typed at the shell is a command, and one typed at a program is input.
 func consoleLines(transcript string) []line {
 	var lines []line
 	for text := range strings.SplitSeq(strings.TrimSuffix(transcript, "\n"), "\n") {
-		html := span("", text)
+		l := line{HTML: span("", text)}
 		if m := prompted.FindStringSubmatch(text); m != nil {
-			html = span("prompt", m[1]) + span("typed", m[2])
+			l = line{Class: "input", HTML: span("prompt", m[1]) + span("typed", m[2])}
+			if m[1] == "$ " {
+				l.Class = "command"
+			}
 		} else if typed, ok := strings.CutSuffix(text, "⏎"); ok {
-			html = span("typed", typed) + span("prompt", " ⏎")
+			l = line{Class: "input", HTML: span("typed", typed) + span("prompt", " ⏎")}
 		} else if text == "^C" || text == "^D" {
-			html = span("typed", text)
+			l.HTML = span("typed", text)
+		} else if m := explained.FindStringSubmatch(text); m != nil && strings.Contains(transcript, "make trace") {
+			l.HTML = span("", m[1]) + span("leader", m[2]) + span("meaning", m[3])
 		}
-		lines = append(lines, line{HTML: html})
+		lines = append(lines, l)
 	}
 	return lines
 }

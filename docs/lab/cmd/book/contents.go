@@ -16,7 +16,18 @@ type entry struct {
 	File  string
 	Title string
 	Part  string // the front page's heading above the link to it
+	Under string // for a task, the page that lists it
 }
+
+// isTask reports whether a page is an exercise's or a stage's. There are many,
+// so the menu shows them only to a reader who is among them.
+func isTask(file string) bool {
+	isExercise, _ := path.Match("step*/exercises/*/README.md", file) // the pattern is well formed
+	return isExercise || strings.HasPrefix(file, "docs/stages/") && file != stagesPage
+}
+
+// isAnswer reports whether a reader should meet a page only by asking for it.
+func isAnswer(file string) bool { return strings.HasPrefix(file, "docs/answers/") }
 
 func (e entry) printed() bool { return e.File != changesPage }
 
@@ -27,7 +38,7 @@ func (s *site) position(file string) int {
 // readContents takes the order of the pages from the front page's links. Pages
 // that it leaves out come last.
 func (s *site) readContents() error {
-	if err := s.addEntry(frontPage, ""); err != nil {
+	if err := s.addEntry(entry{File: frontPage}); err != nil {
 		return err
 	}
 	s.title = s.contents[0].Title
@@ -39,40 +50,51 @@ func (s *site) readContents() error {
 	}
 	const lastPart = "Appendices"
 	for _, file := range files {
-		if err := s.addEntry(file, lastPart); err != nil {
+		if err := s.addEntry(entry{File: file, Part: lastPart}); err != nil {
 			return err
 		}
 	}
-	s.contents = append(s.contents, entry{changesPage, "What each step changed", lastPart})
+	for _, deck := range manuscript.Decks(s.repo) {
+		page, err := manuscript.Read(s.repo, deck)
+		if err != nil {
+			return err
+		}
+		s.decks = append(s.decks, entry{File: deck, Title: page.Title()})
+	}
+	s.contents = append(s.contents, entry{File: changesPage, Title: "What each step changed", Part: lastPart})
 	return nil
 }
 
-// addEntry adds a page of the book and, if it is a README, the pages of its
-// folder that it links to.
-func (s *site) addEntry(file, part string) error {
-	if manuscript.IsFolder(s.repo, file) {
-		file = path.Join(file, "README.md")
+// addEntry adds a page of the book, and the pages that belong under it: for a
+// README, those of its folder that it links to.
+func (s *site) addEntry(e entry) error {
+	if manuscript.IsFolder(s.repo, e.File) {
+		e.File = path.Join(e.File, "README.md")
 	}
-	inBook := manuscript.InDocs(file) && path.Ext(file) == ".md" && !course.IsDeck(file)
-	if !inBook || !s.exists(file) || s.position(file) >= 0 {
+	inBook := manuscript.InDocs(e.File) && !course.IsDeck(e.File) && !isAnswer(e.File) || e.Under != ""
+	if !inBook || path.Ext(e.File) != ".md" || !s.exists(e.File) || s.position(e.File) >= 0 {
 		return nil
 	}
-	page, err := manuscript.Read(s.repo, file)
+	page, err := manuscript.Read(s.repo, e.File)
 	if err != nil {
 		return err
 	}
-	s.contents = append(s.contents, entry{file, page.Title(), part})
-	if path.Base(file) != "README.md" {
-		return nil
-	}
+	e.Title = page.Title()
+	s.contents = append(s.contents, e)
 	for _, linked := range linksInOrder(page) {
-		if file != frontPage {
-			linked.Part = part
+		if e.File != frontPage {
+			linked.Part = e.Part
 		}
-		if strings.HasPrefix(linked.File, path.Dir(file)+"/") {
-			if err := s.addEntry(linked.File, linked.Part); err != nil {
-				return err
-			}
+		belongs := path.Base(e.File) == "README.md" && strings.HasPrefix(linked.File, path.Dir(e.File)+"/")
+		if isTask(linked.File) {
+			belongs = e.File == exercisesPage && !manuscript.InDocs(linked.File) || e.File == stagesPage && belongs
+			linked.Under = e.File
+		}
+		if !belongs {
+			continue
+		}
+		if err := s.addEntry(linked); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,7 +1,8 @@
 package main
 
 import (
-	"io/fs"
+	"html/template"
+	"slices"
 
 	"eventloop/docs/lab/internal/course"
 )
@@ -15,6 +16,7 @@ type menuItem struct {
 	link
 	Part     string // set on the first item of a part
 	Current  bool
+	Task     bool
 	Sections []link
 }
 
@@ -30,31 +32,43 @@ type layout struct {
 
 func (s *site) writePage(doc *document) error {
 	l := layout{document: doc, Book: s.title, Top: s.top(doc.File), Companions: s.companions(doc.File)}
+	at := s.position(doc.File)
 	for i, e := range s.contents {
-		item := menuItem{link: link{e.Title, s.link(doc.File, e.File, "")}, Current: e.File == doc.File}
+		item := menuItem{link: s.linkTo(doc.File, e), Current: i == at, Task: e.Under != ""}
+		if item.Task && e.Under != doc.File && (at < 0 || e.Under != s.contents[at].Under) {
+			continue
+		}
 		if i > 0 && e.Part != s.contents[i-1].Part {
 			item.Part = e.Part
 		}
 		for _, section := range doc.sections {
-			if item.Current && section.level == 2 {
+			if item.Current && !item.Task && section.level == 2 {
 				item.Sections = append(item.Sections, link{section.Heading, "#" + section.anchor})
 			}
 		}
 		l.Menu = append(l.Menu, item)
 	}
-	if i := s.position(doc.File); i >= 0 {
-		if i > 0 {
-			l.Previous = &l.Menu[i-1].link
-		}
-		if i+1 < len(l.Menu) {
-			l.Next = &l.Menu[i+1].link
-		}
-	}
+	l.Previous, l.Next = s.neighbour(doc.File, -1), s.neighbour(doc.File, +1)
 	page, err := fragment("page", l)
 	if err != nil {
 		return err
 	}
 	return s.write(s.address(doc.File), []byte(page))
+}
+
+func (s *site) linkTo(from string, e entry) link { return link{e.Title, s.link(from, e.File, "")} }
+
+// neighbour links to the page or deck that is one before or after, if there is one.
+func (s *site) neighbour(file string, direction int) *link {
+	order := s.contents
+	if course.IsDeck(file) {
+		order = s.decks
+	}
+	at := slices.IndexFunc(order, func(e entry) bool { return e.File == file })
+	if at < 0 || at+direction < 0 || at+direction == len(order) {
+		return nil
+	}
+	return new(s.linkTo(file, order[at+direction]))
 }
 
 // companions are the things that go with a step's chapter.
@@ -68,29 +82,25 @@ func (s *site) companions(chapter string) []link {
 		if step.Number > 1 {
 			links = append(links, link{"What changed", s.link(chapter, changesPage, step.Dir)})
 		}
-		for _, replay := range s.replays(step.ID()) {
-			links = append(links, link{"Replay", s.link(chapter, replay, "")})
+		if s.exists(replayPage) {
+			links = append(links, link{"Replay", s.link(chapter, replayPage, "show=step"+step.ID())})
 		}
 	}
 	return links
 }
 
-// replays returns the recorded traces whose names end in id.
-func (s *site) replays(id string) []string {
-	files, _ := fs.Glob(s.repo, "docs/traces/*"+id+".html") // the pattern is well formed
-	return files
-}
+const replayPage = "docs/traces/replay.html"
 
 func (s *site) writePrintPage() error {
 	type chapter struct {
-		ID string
-		*document
+		ID   string
+		Task bool
+		Body template.HTML
 	}
 	var chapters []chapter
 	for i, e := range s.contents {
 		if e.printed() {
-			doc := s.prose[e.File]
-			chapters = append(chapters, chapter{printedID(i), &document{Body: s.place(doc, printPage)}})
+			chapters = append(chapters, chapter{printedID(i), e.Under != "", s.place(s.prose[e.File], printPage)})
 		}
 	}
 	body, err := fragment("print", chapters)

@@ -43,7 +43,7 @@ func (s *site) place(doc *document, page string) template.HTML {
 		if !local {
 			return attribute
 		}
-		if readme := path.Join(file, "README.md"); s.exists(readme) && (anchor != "" || s.position(readme) >= 0) {
+		if readme := path.Join(file, "README.md"); s.exists(readme) && (anchor != "" || manuscript.InDocs(readme) && s.position(readme) >= 0) {
 			file = readme
 		}
 		target := s.link(page, file, anchor)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -24,7 +25,6 @@ var finishes = []struct {
 }{
 	{regexp.MustCompile(`<(h[2-4]) id="([^"]+)">`), `$0<a class="mark" href="#$2" aria-label="Link to this section"></a>`},
 	{regexp.MustCompile(`<blockquote>\n<p>\[!([A-Z]+)\]\s*`), `<blockquote data-label="$1"><p>`},
-	{regexp.MustCompile(`<p>(<img [^>]*>)</p>`), `<figure class="picture">$1</figure>`},
 	{regexp.MustCompile(`(?s)<table>.*?</table>`), `<div class="table">$0</div>`},
 }
 
@@ -33,6 +33,7 @@ func (s *site) markdown(file string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
+	sections := sectionsOf(page)
 	code := codeRenderer{s, map[ast.Node]manuscript.Block{}}
 	for _, b := range page.Blocks() {
 		code.blocks[b.Fence] = b
@@ -48,8 +49,9 @@ func (s *site) markdown(file string) (*document, error) {
 	for _, finish := range finishes {
 		body = finish.pattern.ReplaceAllString(body, finish.replacement)
 	}
+	body = s.framePictures(file, body)
 
-	doc := &document{File: file, Title: page.Title(), Kind: "prose", Body: template.HTML(body), sections: sectionsOf(page)}
+	doc := &document{File: file, Title: page.Title(), Kind: "prose", Body: template.HTML(body), sections: sections}
 	if course.IsDeck(file) {
 		notice, err := fragment("unbuilt", file)
 		doc.Kind, doc.Body = "deck", notice+doc.Body
@@ -85,9 +87,9 @@ func (s *site) listingOf(b manuscript.Block) (l listing, err error) {
 	case b.Kind == "listing" && len(b.Words) > 0:
 		// The first line names the file, for readers on a Git host.
 		_, code, _ = strings.Cut(code, "\n")
-		l.File = b.Words[0]
-		if source, err := s.read(l.File); err == nil {
-			l.Anchor = fmt.Sprint("L", findLine(source, code))
+		l.Label = b.Words[0]
+		if source, err := s.read(l.Label); err == nil {
+			l = listing{Files: []link{{l.Label, fmt.Sprintf("/%s#L%d", l.Label, findLine(source, code))}}}
 		}
 	case b.Kind == "sketch":
 		l.Label = "A sketch: not in the repository"
@@ -98,7 +100,9 @@ func (s *site) listingOf(b manuscript.Block) (l listing, err error) {
 		}
 		return l, nil
 	case b.Language == "diff":
-		return diffListing(code)
+		l, err = diffListing(code)
+		l.Files = slices.DeleteFunc(l.Files, func(file link) bool { return !s.exists(file.Text) })
+		return l, err
 	}
 	l.Lines, err = highlight(b.Language, code)
 	return l, err

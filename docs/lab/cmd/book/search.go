@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"html"
 	"maps"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	tables "github.com/yuin/goldmark/extension/ast"
 
 	"eventloop/docs/lab/internal/manuscript"
 )
@@ -24,6 +26,9 @@ type section struct {
 	level   int
 }
 
+var markup = regexp.MustCompile(`(?s)<!--.*?-->|<[^>]*>`)
+
+// sectionsOf also gives the glossary's rows their anchors.
 func sectionsOf(page *manuscript.Page) []section {
 	sections := []section{{Heading: page.Title()}}
 	for _, node := range manuscript.Nodes[ast.Node](page.Tree) {
@@ -33,6 +38,15 @@ func sectionsOf(page *manuscript.Page) []section {
 			if n.Level > 1 {
 				sections = append(sections, section{Heading: page.Text(n), anchor: manuscript.Anchor(n), level: n.Level})
 			}
+		case *tables.TableRow:
+			if page.Path == glossaryPage { // a term is worth a result of its own
+				term := page.Text(n.FirstChild())
+				anchor := "term-" + manuscript.Slug(term)
+				n.SetAttributeString("id", []byte(anchor))
+				sections = append(sections, section{Heading: term, anchor: anchor})
+			}
+		case *ast.HTMLBlock: // a fold's summary
+			current.Text += " " + html.UnescapeString(markup.ReplaceAllString(page.HTML(n), ""))
 		case *ast.FencedCodeBlock:
 			current.Text += " " + string(n.Lines().Value(page.Source))
 		default:
@@ -53,10 +67,13 @@ func (s *site) writeSearchIndex() error {
 	})
 	var index []section
 	for _, file := range files {
-		if s.position(file) < 0 && path.Base(file) != "README.md" {
-			continue // a search should not give away an exercise's hints
+		if isAnswer(file) {
+			continue
 		}
 		for _, section := range s.prose[file].sections {
+			if file == guidePage { // it holds answers too, so only its headings are found
+				section.Text = ""
+			}
 			section.Page = s.prose[file].Title
 			section.URL = s.link(frontPage, file, section.anchor)
 			section.Text = strings.Join(strings.Fields(section.Text), " ")

@@ -27,7 +27,11 @@ var embedded embed.FS
 var templates = template.Must(template.ParseFS(embedded, "page.html"))
 
 const (
-	frontPage = "docs/README.md"
+	frontPage     = "docs/README.md"
+	exercisesPage = "docs/exercises.md"
+	stagesPage    = "docs/stages/README.md"
+	glossaryPage  = "docs/glossary.md"
+	guidePage     = "docs/workshop/guide.md"
 	// These two are made here, and linked to as if the repository had them.
 	changesPage = "docs/changes.md"
 	printPage   = "docs/print.md"
@@ -40,6 +44,7 @@ type site struct {
 	out      string
 	title    string
 	contents []entry
+	decks    []entry
 
 	mu      sync.Mutex
 	seen    map[string]bool
@@ -67,11 +72,8 @@ func build(ctx context.Context, root string) error {
 	if err := s.reset(); err != nil {
 		return err
 	}
-	for _, e := range s.contents {
+	for _, e := range slices.Concat(s.contents, s.decks) {
 		s.need(e.File)
-	}
-	for _, file := range slices.Concat(s.replays(""), manuscript.Decks(s.repo)) {
-		s.need(file)
 	}
 	// Publishing a page discovers what it links to, so no link is left dangling.
 	for len(s.pending) > 0 {

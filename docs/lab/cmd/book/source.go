@@ -8,9 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
 )
 
@@ -82,44 +79,4 @@ func (s *site) folder(dir string) (*document, error) {
 		Readme       template.HTML
 	}{trail(dir), append(folders, files...), readme})
 	return doc, err
-}
-
-// changes shows the same diffs as `make diff`.
-func (s *site) changes() (*document, error) {
-	type change struct {
-		course.Step
-		Diffs []listing
-	}
-	doc := &document{File: changesPage, Title: s.contents[s.position(changesPage)].Title, Kind: "source"}
-	var changes []change
-	for i, step := range course.Steps[1:] {
-		if !s.exists(step.Dir) {
-			continue
-		}
-		c := change{Step: step}
-		for _, name := range []string{"server.go", "main.go"} {
-			diff, err := s.diff(path.Join(course.Steps[i].Dir, name), path.Join(step.Dir, name))
-			if err != nil {
-				return nil, err
-			}
-			c.Diffs = append(c.Diffs, diff)
-		}
-		changes = append(changes, c)
-		doc.sections = append(doc.sections, section{Heading: "Step " + step.ID() + ": " + step.Title, anchor: step.Dir, level: 2})
-	}
-	var err error
-	doc.Body, err = fragment("changes", changes)
-	return doc, err
-}
-
-func (s *site) diff(oldFile, newFile string) (listing, error) {
-	before, err := s.read(oldFile)
-	if err != nil {
-		return listing{}, err
-	}
-	after, err := s.read(newFile)
-	if err != nil {
-		return listing{}, err
-	}
-	return diffListing(udiff.Unified(oldFile, newFile, before, after))
 }

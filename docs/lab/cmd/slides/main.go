@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"html"
 	"io/fs"
 	"net/url"
 	"os"
@@ -64,10 +65,18 @@ func build(ctx context.Context, root, site string) ([]string, error) {
 	repo := os.DirFS(root)
 	inputs := map[string]string{"theme.css": theme, "marp.json": config}
 	var pages []string
-	for _, deck := range manuscript.Decks(repo) {
+	decks := manuscript.Decks(repo)
+	for i, deck := range decks {
 		markdown, err := prepare(repo, deck, site)
 		if err != nil {
 			return nil, err
+		}
+		if i+1 < len(decks) {
+			next, err := manuscript.Read(repo, decks[i+1])
+			if err != nil {
+				return nil, err
+			}
+			markdown += footer(next.Title(), path.Base(manuscript.Address(repo, next.Path)))
 		}
 		inputs[path.Join("decks", path.Base(deck))] = markdown
 		pages = append(pages, filepath.Join(site, manuscript.Address(repo, deck)))
@@ -85,6 +94,12 @@ func build(ctx context.Context, root, site string) ([]string, error) {
 	}
 	inputs[path.Join("out", path.Base(stampFile))] = stamp
 	return pages, convert(ctx, inputs, out)
+}
+
+// footer puts a link on a deck's last slide. A slide of its own would change the count.
+func footer(title, address string) string {
+	link := fmt.Sprintf(`<a href="%s">Next: %s →</a>`, url.PathEscape(address), html.EscapeString(title))
+	return "\n\n<!-- _footer: " + strconv.Quote(link) + " -->\n"
 }
 
 func isMissing(file string) bool {

@@ -49,13 +49,17 @@ func TestEverySlideFitsAndNeedsNoNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	tab := labtest.Browser(t)
-	for _, page := range pages {
+	for i, page := range pages {
 		if err := chromedp.Do(tab, chromedp.Navigate("file://"+page)); err != nil {
 			t.Fatal(err)
 		}
 		labtest.Eval[bool](tab, t, layOut)
 		for _, fault := range labtest.Eval[[]string](tab, t, faults) {
 			t.Errorf("%s: %s", filepath.Base(page), fault)
+		}
+		next := labtest.Eval[string](tab, t, `document.querySelector("footer a")?.href ?? ""`)
+		if i+1 < len(pages) && next != "file://"+pages[i+1] {
+			t.Errorf("%s leads to %q, not to the next deck", filepath.Base(page), next)
 		}
 	}
 

@@ -86,7 +86,7 @@ func Read(repo fs.FS, file string) (*Page, error) {
 
 	taken := map[string]bool{}
 	for _, heading := range Nodes[*ast.Heading](p.Tree) {
-		slug := slugOf(p.Text(heading))
+		slug := Slug(p.Text(heading))
 		id := slug
 		for n := 1; taken[id]; n++ {
 			id = fmt.Sprintf("%s-%d", slug, n)
@@ -97,8 +97,8 @@ func Read(repo fs.FS, file string) (*Page, error) {
 	return p, nil
 }
 
-// slugOf follows GitHub: lower case, punctuation dropped, a hyphen per space.
-func slugOf(heading string) string {
+// Slug follows GitHub: lower case, punctuation dropped, a hyphen per space.
+func Slug(heading string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':

@@ -1,13 +1,8 @@
-// @ts-check
+// What every page does: theme, menu, copy buttons, cues and printing. It is a plain
+// script, as a page opened from a file may not load modules.
 "use strict";
 
-/** @typedef {{page: string, heading: string, url: string, text: string}} Section */
-
 const root = document.documentElement;
-const mostResults = 30;
-
-// Before the first paint, so that a dark page does not flash white.
-root.dataset.theme = localStorage.getItem("theme") ?? "";
 
 /**
  * @param {string} selector
@@ -19,9 +14,10 @@ function find(selector) {
 
 /**
  * Makes an element. Strings among the children stay text.
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {...(Node | string)} children
- * @returns {HTMLElement}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, ...children) {
   const made = document.createElement(tag);
@@ -29,105 +25,20 @@ function element(tag, ...children) {
   return made;
 }
 
-/**
- * Drops the differences that a searcher does not mean: case, and curly quotes.
- * @param {string} text
- * @returns {string} of the same length
- */
-function plain(text) {
-  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+/** @param {(storage: Storage) => void} use */
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // The browser refuses storage, so a theme lasts only for this page.
+  }
 }
 
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
-  localStorage.setItem("theme", root.dataset.theme);
-}
-
-/**
- * Scores a section that holds every word; a word in its heading counts most.
- * @param {Section} section
- * @param {string[]} words
- * @returns {number}
- */
-function score(section, words) {
-  const heading = plain(section.heading);
-  const text = plain(section.text);
-  let total = words.length > 1 && `${heading} ${text}`.includes(words.join(" ")) ? 10 : 0;
-  for (const word of words) {
-    const points = (heading.includes(word) ? 10 : 0) + Math.min(text.split(word).length - 1, 5);
-    if (points === 0) return 0;
-    total += points;
-  }
-  return total;
-}
-
-/**
- * @param {string} text
- * @param {string[]} words
- * @returns {HTMLElement} the text around the first of the words to appear in it
- */
-function excerpt(text, words) {
-  const lower = plain(text);
-  const word = [words.join(" "), ...words].find((w) => lower.includes(w)) ?? "";
-  const start = lower.indexOf(word);
-  const end = start + word.length;
-  const before = start > 60 ? text.slice(start - 60, start).replace(/^\S*/, "…") : text.slice(0, start);
-  const after = text.length > end + 110 ? text.slice(end, end + 110).replace(/\S*$/, "…") : text.slice(end);
-  return element("span", before, element("mark", text.slice(start, end)), after);
-}
-
-/** @param {string} query */
-function search(query) {
-  /** @type {Section[]} */
-  // @ts-expect-error: search-index.js declares it.
-  const sections = searchIndex;
-  const words = plain(query).split(/\s+/).filter(Boolean);
-  const found = sections
-    .map((section) => ({ section, points: score(section, words) }))
-    .filter(({ points }) => points > 0)
-    .sort((a, b) => b.points - a.points);
-
-  const items = found.slice(0, mostResults).map(({ section }) => {
-    const page = section.page === section.heading ? "" : section.page;
-    const link = element("a", element("strong", section.heading), element("small", page), excerpt(section.text, words));
-    link.setAttribute("href", root.dataset.top + section.url);
-    return element("li", link);
-  });
-  find("#search-dialog ol").replaceChildren(...items);
-  const shown = found.length > mostResults ? `, best ${mostResults} shown` : "";
-  find("#search-dialog p").textContent = words.length > 0 ? `${found.length} found${shown}` : "";
-}
-
-function setUpSearch() {
-  const dialog = /** @type {HTMLDialogElement} */ (find("#search-dialog"));
-  const input = /** @type {HTMLInputElement} */ (find("#search-dialog input"));
-  const open = () => {
-    dialog.showModal();
-    input.select();
-  };
-  find("#search-button").addEventListener("click", open);
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !dialog.open) {
-      event.preventDefault();
-      open();
-    }
-  });
-  input.addEventListener("input", () => search(input.value));
-  dialog.addEventListener("click", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    if (target === dialog || target.closest("a")) dialog.close();
-  });
-  dialog.addEventListener("keydown", (event) => {
-    const stops = [input, ...dialog.querySelectorAll("a")];
-    const at = stops.findIndex((stop) => stop === document.activeElement);
-    if (event.key === "ArrowDown") stops[at + 1]?.focus();
-    else if (event.key === "ArrowUp") stops[at - 1]?.focus();
-    else if (event.key === "Enter") stops[Math.max(at, 1)]?.click();
-    else if (event.key === "Escape") dialog.close();
-    else return;
-    event.preventDefault();
-  });
+  const theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  root.dataset.theme = theme;
+  withStorage((storage) => storage.setItem("theme", theme));
 }
 
 function setUpMenu() {
@@ -144,13 +55,81 @@ function setUpMenu() {
   if (current instanceof HTMLElement) find("#book-menu").scrollTop = current.offsetTop - innerHeight / 2;
 }
 
-document.addEventListener("DOMContentLoaded", () => {
-  find("#theme-button").addEventListener("click", switchTheme);
-  setUpMenu();
-  setUpSearch();
-});
+/**
+ * @param {Element} listing
+ * @returns {string} of a terminal, its commands, or failing that its input; of a diff, the new code
+ */
+function textToCopy(listing) {
+  /** @param {string} selector */
+  const texts = (selector) =>
+    [...listing.querySelectorAll(selector)].map((part) => (part.matches(".gap") ? "// ...\n" : part.textContent));
+  if (!listing.matches(".console")) return texts(".line:not(.removed)").join("").trimEnd();
+  return texts(listing.querySelector(".command") ? ".command .typed" : ".input .typed").join("\n");
+}
+
+/**
+ * navigator.clipboard is missing when a room reads the book over plain HTTP.
+ * @param {string} text
+ * @returns {boolean} whether it was copied
+ */
+function copy(text) {
+  const holder = element("textarea", text);
+  holder.readOnly = true; // or a phone would show its keyboard
+  holder.style.cssText = "position: fixed; top: 0; opacity: 0";
+  document.body.append(holder);
+  holder.select();
+  const copied = document.execCommand("copy");
+  holder.remove();
+  return copied;
+}
+
+function setUpCopying() {
+  for (const listing of document.querySelectorAll(".listing")) {
+    if (textToCopy(listing) === "") continue;
+    const button = element("button", "Copy");
+    button.className = "copy";
+    button.ariaLive = "polite";
+    button.addEventListener("click", () => {
+      button.textContent = copy(textToCopy(listing)) ? "Copied" : "Not copied";
+      button.focus();
+      setTimeout(() => button.replaceChildren("Copy"), 1500);
+    });
+    listing.append(button);
+  }
+}
+
+// A phone shows no scroll bars, so nothing else says that there is more.
+function setUpCues() {
+  const observer = new ResizeObserver((entries) => {
+    const boxes = entries.map(({ target }) => ({ target, wide: target.scrollWidth > target.clientWidth + 1 }));
+    // A cue changes its box's height, which an observer may not do at once.
+    requestAnimationFrame(() => {
+      for (const { target, wide } of boxes) {
+        const cue = target.querySelector(":scope > .cue");
+        if (!wide) cue?.remove();
+        else if (!cue) target.prepend(Object.assign(element("div"), { className: "cue" }));
+      }
+    });
+  });
+  for (const box of document.querySelectorAll("pre, .table, .picture")) observer.observe(box);
+}
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
-  for (const answer of document.querySelectorAll("details")) answer.open = true;
+  for (const fold of document.querySelectorAll("details:not([open])")) {
+    fold.toggleAttribute("open", true);
+    addEventListener("afterprint", () => fold.removeAttribute("open"), { once: true });
+  }
+});
+
+// Before the first paint, so that a dark page does not flash white.
+withStorage((storage) => {
+  root.dataset.theme = storage.getItem("theme") ?? "";
+});
+
+document.addEventListener("DOMContentLoaded", () => {
+  find("#theme-button").addEventListener("click", switchTheme);
+  setUpMenu();
+  setUpCopying();
+  setUpCues();
 });
