@@ -2,16 +2,22 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
+	"github.com/google/go-cmp/cmp"
+
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/report"
@@ -28,7 +34,7 @@ func root(t *testing.T) string {
 
 func prepared(t *testing.T, o options) *bench {
 	t.Helper()
-	labtest.NeedLinux(t)
+	steptest.NeedLinux(t)
 	b, err := prepare(t.Context(), o, io.Discard, root(t), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -53,6 +59,55 @@ func TestEveryCaseGetsRightAnswersFromEveryServer(t *testing.T) {
 				t.Errorf("a figure is missing:\n%s", r.text())
 			}
 		})
+	}
+}
+
+func TestTheLearnersServerIsMeasuredWithNothingElseInstalled(t *testing.T) {
+	goTool, err := exec.LookPath("go")
+	steptest.Must(t, err)
+	onlyGo := t.TempDir()
+	steptest.Must(t, os.Symlink(goTool, filepath.Join(onlyGo, "go")))
+	t.Setenv("PATH", onlyGo)
+	b := prepared(t, options{dir: "docs/answers/myloop", rounds: 1, scale: 0.1})
+	r, err := b.runCase(t.Context(), b.cases[0])
+	steptest.Must(t, err)
+	if diff := cmp.Diff([]string{yours, ours}, names(r.peers)); diff != "" || r.median("pipeline 64", yours) <= 0 {
+		t.Errorf("%s\n%s", diff, r.text())
+	}
+}
+
+func TestTheWorstPauseIsAsLongAsTheServerStalls(t *testing.T) {
+	const stall = 30 * time.Millisecond
+	near, far := net.Pipe()
+	defer near.Close()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	go func() {
+		for i, delay := range []time.Duration{0, stall, 0} {
+			_, _ = far.Read(make([]byte, 100))
+			if time.Sleep(delay); i == 2 {
+				stop()
+			}
+			_, _ = io.WriteString(far, ping.want)
+		}
+	}()
+	if worst, err := slowestPing(ctx, &client{Conn: near, in: bufio.NewReader(near)}); err != nil || worst < stall {
+		t.Errorf("the worst pause was %v, with error %v; want %v or more", worst, err, stall)
+	}
+}
+
+func TestPublishWritesTheReadmesFigures(t *testing.T) {
+	b := &bench{options: options{publish: true}, root: t.TempDir(), servers: []peer{knownPeers[0], knownPeers[3]}}
+	readme := filepath.Join(b.root, "README.md")
+	steptest.Must(t, report.Save(readme, "<!-- measured: headlines -->\n<!-- /measured -->\n"))
+	done := map[string]*results{}
+	for i, s := range headlines {
+		done[s.benchCase] = made(benchCase{}, s.row, map[string][]float64{ours: {float64(1000 + i)}})
+	}
+	steptest.Must(t, b.writeHeadlines(done))
+	got, err := os.ReadFile(readme)
+	if want := "otherwise idle (ms) | 1,004 |\n"; err != nil || !strings.Contains(string(got), want) {
+		t.Errorf("error %v, and no %q in:\n%s", err, want, got)
 	}
 }
 
@@ -154,6 +209,7 @@ func TestBadOptionsAreRefusedBeforeAnythingRuns(t *testing.T) {
 		`no case "p65"`:    {run: "P64, p65", rounds: 1, scale: 1},
 		`no server "keyd"`: {peers: "keyd", rounds: 1, scale: 1},
 		"-rounds":          {rounds: -1, scale: 1},
+		"DIR goes without": {dir: "myloop", run: "p1", scale: 1},
 		"-rows":            {rows: "(", rounds: 1, scale: 1},
 		"-publish needs":   {publish: true, rounds: 1, scale: 1},
 	} {

@@ -14,9 +14,7 @@ import (
 // tell has each client send a request.
 func (t *trial) tell(crowd *measure.Crowd, request func(i int) string) {
 	for i, conn := range crowd.Clients {
-		t.check(conn.SetDeadline(time.Now().Add(patience)))
-		_, err := io.WriteString(conn, request(i))
-		t.check(err)
+		t.check(conn.Send([]byte(request(i))))
 	}
 }
 
@@ -31,12 +29,8 @@ func (t *trial) awaitInfo(field string, count int) {
 // hear checks that each client in turn receives what it should.
 func (t *trial) hear(crowd *measure.Crowd, want func(i int) string) {
 	for i, conn := range crowd.Clients {
-		if !t.check(conn.SetDeadline(time.Now().Add(patience))) {
+		if !t.check(conn.Expect([]byte(want(i)))) {
 			return
-		}
-		got := make([]byte, len(want(i)))
-		if _, err := io.ReadFull(conn, got); t.check(err) && string(got) != want(i) {
-			t.failf("client %d got %.60q, not %.60q", i, got, want(i))
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"eventloop/docs/kit/echocheck"
 )
 
 const patience = 30 * time.Second
@@ -38,7 +40,7 @@ var ping = ask("+PONG\r\n", "PING")
 
 func integer(n int) string { return ":" + strconv.Itoa(n) + "\r\n" }
 
-func bulk(s string) string { return "$" + strconv.Itoa(len(s)) + "\r\n" + s + "\r\n" }
+var bulk = echocheck.Bulk
 
 func array(items ...string) string {
 	var b strings.Builder

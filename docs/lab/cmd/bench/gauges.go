@@ -57,13 +57,11 @@ func (t *trial) watch(work func()) {
 
 // slowestPing sends a PING a millisecond after each reply, until ctx ends.
 func slowestPing(ctx context.Context, c *client) (worst time.Duration, err error) {
-	for err == nil {
+	for more := true; more; more = err == nil && ctx.Err() == nil {
 		start := time.Now()
 		err = c.pipeline(1, 1, same(ping))
 		worst = max(worst, time.Since(start))
-		if measure.Sleep(ctx, time.Millisecond) != nil {
-			break
-		}
+		time.Sleep(time.Millisecond)
 	}
 	return worst, err
 }

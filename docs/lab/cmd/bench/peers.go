@@ -61,7 +61,7 @@ func (b *bench) findPeers(ctx context.Context, bin string) (err error) {
 	}
 	if b.dir != "" {
 		term.Progress("building your server")
-		program, err := proc.Build(ctx, b.dir, filepath.Join(bin, yours))
+		program, _, err := proc.BuildLearner(ctx, b.dir, "", bin)
 		if err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ func main() {
 }
 
 type options struct {
+	dir, name                string
 	step, backend            string
 	edge                     bool
 	record, pages, recording bool
@@ -45,6 +46,8 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("trace", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.step, "step", "", "the `STEP` to trace: 01 to 07, kv or redis")
+	flags.StringVar(&o.dir, "dir", "", "trace your own loop, in `FOLDER`")
+	flags.StringVar(&o.name, "name", "", "trace your answer to the exercise `NAME`")
 	flags.BoolVar(&o.edge, "edge", false, "run step 04 edge-triggered")
 	flags.StringVar(&o.backend, "backend", "", "run steps 05 to 07 on the back end `NAME`")
 	flags.BoolVar(&o.recording, "recorded", false, "tell the committed recording, and trace nothing")
@@ -59,14 +62,16 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 		return fmt.Errorf("%w; ARGS=-help lists the flags", err)
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q; ARGS=-help lists the flags", flags.Arg(0))
-	case (o.record || o.pages) && (o.step != "" || o.varied()):
+	case (o.record || o.pages) && (o.step+o.dir+o.name != "" || o.varied()):
 		return errors.New("the recordings are remade all together, and with no flags for the servers")
 	case o.pages:
 		return s.writePage(committedPage)
 	case o.record:
 		return recordAll(ctx, s, out)
+	case o.dir != "" || o.name != "":
+		return traceYours(ctx, s, o, out)
 	case o.step == "":
-		return errors.New("say which step, as in: make trace STEP=04 (01 to 07, kv or redis)")
+		return errors.New("say which step, as in: make trace STEP=04 (01 to 07, kv or redis), or give DIR=myloop")
 	}
 	return trace(ctx, s, o, out)
 }
@@ -113,18 +118,12 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	}
 
 	var recording story.Recording
-	var source, page string
+	source := "Traced just now, on this machine."
 	if obstacle != nil {
-		source, page = fmt.Sprintf("A recording made on Linux, because %v.", obstacle), committedPage+"#show="+subject.Name
+		source = fmt.Sprintf("A recording made on Linux, because %v.", obstacle)
 		recording, err = s.load(subject.Name)
-	} else {
-		source = "Traced just now, on this machine."
-		if recording, err = record(ctx, subject); err == nil {
-			page = livePage(subject)
-			err = s.writePage(page, recording)
-		} else {
-			err = fmt.Errorf("%w\nAn edited step may not be able to play the scene; ARGS=-recorded tells ours", err)
-		}
+	} else if recording, err = record(ctx, subject); err != nil {
+		err = fmt.Errorf("%w\nAn edited step may not be able to play the scene; ARGS=-recorded tells ours", err)
 	}
 	if err != nil {
 		return err
@@ -132,20 +131,33 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	if !recording.Tidy() {
 		source += " It was busy, so a few calls are out of their usual places."
 	}
-	text := story.Tell(recording).Text(term.Narrower(story.LineWidth))
-	fmt.Fprintf(out, "%s\n%s\n\n%s", term.Bold(recording.Title), term.Dim(source), text)
+	tell(out, recording, source)
 	if !o.varied() {
-		fmt.Fprintf(out, "\n%s\n\n", report.Wrap("", subject.Point))
+		fmt.Fprintf(out, "%s\n\n", report.Wrap("", subject.Point))
 	}
-	fmt.Fprintf(out, "To replay it, open %s in a browser.\n", term.Bold(page))
+	if obstacle != nil {
+		offer(out, committedPage+"#show="+subject.Name)
+	} else {
+		s.offerLivePage(out, recording)
+	}
 	return nil
 }
 
-func livePage(subject scene.Subject) string { return liveDir + "/trace-" + subject.Name + ".html" }
+func tell(out io.Writer, r story.Recording, source string) {
+	text := story.Tell(r).Text(term.Narrower(story.LineWidth))
+	fmt.Fprintf(out, "%s\n%s\n\n%s\n", term.Bold(r.Title), term.Dim(source), text)
+}
+
+func play(ctx context.Context, subject scene.Subject, dir string) (scene.Take, error) {
+	defer term.ClearProgress()
+	term.Progress("%s: starting", subject.Name)
+	return scene.Play(ctx, subject, dir, func(act int) {
+		term.Progress("%s: %d/%d %s", subject.Name, act+1, len(scene.Acts), scene.Acts[act])
+	})
+}
 
 // record plays the scene until it gets a tidy take, or runs out of tries.
 func record(ctx context.Context, subject scene.Subject) (story.Recording, error) {
-	defer term.ClearProgress()
 	r := story.Recording{Name: subject.Name, Title: subject.Title}
 	dir, err := os.MkdirTemp("", "trace")
 	if err != nil {
@@ -153,12 +165,9 @@ func record(ctx context.Context, subject scene.Subject) (story.Recording, error)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	for range maxTakes {
-		term.Progress("%s: starting", subject.Name)
-		take, err := scene.Play(ctx, subject, dir, func(act int) {
-			term.Progress("%s: %d/%d %s", subject.Name, act+1, len(scene.Acts), scene.Acts[act])
-		})
+		take, err := play(ctx, subject, dir)
 		if err != nil {
-			return r, err
+			return r, fmt.Errorf("%s, %w", subject.Name, err)
 		}
 		if r.Events = story.Distil(take); r.Tidy() {
 			break

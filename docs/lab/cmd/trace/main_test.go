@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/shirou/gopsutil/v4/process"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/story"
@@ -51,7 +53,7 @@ func wantText(t *testing.T, text string, wants ...string) {
 
 func needStrace(t *testing.T) {
 	t.Helper()
-	labtest.NeedLinux(t)
+	steptest.NeedLinux(t)
 	labtest.Need(t, "strace")
 }
 
@@ -166,6 +168,22 @@ func TestLiveTracePassesFlagsOnAndWritesAPage(t *testing.T) {
 	}
 }
 
+func TestTheLearnersLoopIsTraced(t *testing.T) {
+	needStrace(t)
+	t.Parallel()
+	wantText(t, output(t, scratch(t), "-dir", "docs/answers/myloop"),
+		"Your server: myloop", "accept(listener) = idle8", "A partial write", "exit(0)", "trace-yours.html")
+}
+
+func TestAServerThatFailsIsToldUpToItsFailure(t *testing.T) {
+	needStrace(t)
+	t.Parallel()
+	var out strings.Builder
+	err := run(t.Context(), scratch(t), []string{"-dir", "docs/lab/cmd/trace/testdata/shouter"}, &out)
+	wantText(t, out.String(), `write(bob, "HELLO\n")`)
+	wantText(t, fmt.Sprint(err), "act 3", `got the reply "HELLO\n"`)
+}
+
 func TestInterruptingLeavesNoProcess(t *testing.T) {
 	needStrace(t)
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -213,6 +231,7 @@ func TestBadInputNamesTheCause(t *testing.T) {
 		"-step 4 -edge -recorded": "need a live trace",
 		"-step 4 -record":         "all together",
 		"-step 4 extra":           `unexpected argument "extra"`,
+		"-step 4 -dir myloop":     "DIR or NAME, and nothing else",
 		"-threads":                "-threads; ARGS=-help",
 	} {
 		err := run(t.Context(), shelf{t.TempDir()}, strings.Fields(args), nil)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"eventloop/docs/lab/internal/replay"
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/story"
+	"eventloop/docs/lab/internal/term"
 )
 
 const (
@@ -59,6 +61,20 @@ func (s shelf) writePage(path string, live ...story.Recording) error {
 		return err
 	}
 	return s.write(map[string][]byte{path: page})
+}
+
+// offerLivePage only mentions a failure, as the story has been told already.
+func (s shelf) offerLivePage(out io.Writer, r story.Recording) {
+	page := liveDir + "/trace-" + r.Name + ".html"
+	if err := s.writePage(page, r); err != nil {
+		fmt.Fprintf(out, "The replay was not saved: %v\n", err)
+		return
+	}
+	offer(out, page)
+}
+
+func offer(out io.Writer, page string) {
+	fmt.Fprintf(out, "To replay it, open %s in a browser.\n", term.Bold(page))
 }
 
 func (s shelf) write(files map[string][]byte) error {

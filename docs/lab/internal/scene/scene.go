@@ -111,7 +111,7 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 		take.Marks, logged = append(take.Marks, time.Now()), append(logged, len(log))
 		if err := act(ctx); err != nil {
 			err = cmp.Or(context.Cause(ctx), err) // an interruption also stops the server, which is no fault of its own
-			failure = fmt.Errorf("%s, act %d (%s): %w", s.Name, i+1, Acts[i], err)
+			failure = fmt.Errorf("act %d (%s): %w", i+1, Acts[i], err)
 			break
 		}
 	}

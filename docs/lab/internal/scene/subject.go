@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/strace"
@@ -65,9 +66,14 @@ func subjects() []Subject {
 		})
 }
 
-// Yours returns the subject for an echo server that the learner has written.
-func Yours(title, program string) Subject {
-	return Subject{Name: "yours", Title: title, program: program, script: echoScript}
+// Yours returns the subject for a server that the learner has written, which
+// speaks the Redis protocol or else echoes.
+func Yours(title, program string, redis bool) Subject {
+	s := Subject{Name: "yours", Title: title, program: program, script: echoScript}
+	if redis {
+		s.script = redisScript
+	}
+	return s
 }
 
 // Find returns the subject that a person means: a step, kv or redis.
@@ -135,7 +141,7 @@ var (
 		second: exchange{"again\n", "again\n"},
 		bulk:   exchange{bulk, bulk},
 	}
-	bulkString  = fmt.Sprintf("$%d\r\n%s\r\n", bulkSize, bulk)
+	bulkString  = echocheck.Bulk(bulk)
 	redisScript = script{
 		first:  exchange{"SET k hello\r\n", "+OK\r\n"},
 		second: exchange{"GET k\r\n", "$5\r\nhello\r\n"},

@@ -119,10 +119,10 @@ func (d *distiller) event(c strace.Call) (Event, bool) {
 		e.Timeout = timeout(c)
 		e.Asked = Sets{d.list(c.Arg(1)), d.list(c.Arg(2))}
 		e.Ready = Sets{d.list(selectIn.FindString(c.Note)), d.list(selectOut.FindString(c.Note))}
-		return e, slices.Contains(e.Asked.Read, listener)
+		return e, true
 	case Poll:
 		e.Timeout, e.Asked, e.Ready = timeout(c), d.polled(c.Arg(0)), d.polled(c.Note)
-		return e, slices.Contains(e.Asked.Read, listener)
+		return e, e.Asked.size() > 0 // a poll for no events is no wait
 	case Signal, Killed:
 		e.Op = c.Arg(0)
 		return e, e.Kind == Killed || e.Op == "SIGINT"

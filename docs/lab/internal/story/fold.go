@@ -84,11 +84,15 @@ func foldIdlers(events []Event) []Event {
 	}
 	var folded []Event
 	first := map[key]int{}
+	oneByOne := false // with a wait before each accept, folding would leave the waits unexplained
+	for i := 1; i < len(events); i++ {
+		oneByOne = oneByOne || events[i].Kind == Accept && isIdler(events[i].fd()) && events[i-1].waits()
+	}
 	for _, e := range events {
 		k := key{e.Act, e.Kind, e.Op + e.Errno}
 		i, seen := first[k]
 		switch {
-		case !isIdler(e.fd()) && (e.Act != scene.Stop || !isClient(e.fd())):
+		case oneByOne && e.Act == scene.Connect, !isIdler(e.fd()) && (e.Act != scene.Stop || !isClient(e.fd())):
 			folded = append(folded, e)
 		case !seen:
 			first[k] = len(folded)
@@ -105,7 +109,7 @@ func foldIdlers(events []Event) []Event {
 }
 
 // maxActLength is more events than any step has in an act.
-const maxActLength = 24
+const maxActLength = 40
 
 // foldLongActs cuts short the acts of a server that never rests. It keeps the
 // server's end.
