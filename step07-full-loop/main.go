@@ -47,12 +47,11 @@ func main() {
 	if *echo {
 		err = runEcho(interrupted, ln, loop, *maxClients, *idle)
 	} else {
-		fmt.Printf("or: redis-cli -h %s -p %d\n", ln.Addr.Addr(), ln.Addr.Port())
 		config := kvserver.Config{MaxClients: *maxClients, Hz: *hz}
 		if *idle != cli.Never {
 			config.IdleTimeout = *idle
 		}
-		err = kvserver.Serve(interrupted, ln, loop, config)
+		err = runRedis(interrupted, ln, loop, config)
 	}
 	if err != nil {
 		log.Fatal(err)
