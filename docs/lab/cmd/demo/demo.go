@@ -19,6 +19,7 @@ import (
 const (
 	// patience is for replies that ought to come at once.
 	patience   = 10 * time.Second
+	timeLimit  = 2 * time.Minute // for one experiment
 	needsLinux = "Step 04 is left out: it needs Linux, which the dev container in .devcontainer/ has."
 )
 
@@ -29,6 +30,7 @@ type demo struct {
 	root, bin string
 	second    time.Duration // the unit of watching and waiting, which tests shorten
 	undo      []func()
+	learner   struct{ program, name string } // empty without DIR= or NAME=
 }
 
 func (d *demo) print(text string) {
@@ -85,8 +87,21 @@ type subject struct {
 	*measure.Crowd
 }
 
+// yours stands for the learner's server wherever a step's number is wanted.
+const yours = 0
+
+func (d *demo) name(n int) string {
+	if n == yours {
+		return fmt.Sprintf("%-7s", d.learner.name)
+	}
+	return fmt.Sprintf("step %02d", n)
+}
+
 // step starts step n with one client, which has been answered.
 func (d *demo) step(ctx context.Context, n int, args ...string) (subject, error) {
+	if n == yours {
+		return d.start(ctx, d.learner.program, args...)
+	}
 	program, err := proc.BuildStep(ctx, course.Steps[n-1], d.bin)
 	if err != nil {
 		return subject{}, err

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/report"
 )
 
@@ -32,7 +32,7 @@ func TestEachDemoShowsItsWall(t *testing.T) {
 		all.Go(func() {
 			t.Run(step.Dir, func(t *testing.T) {
 				if step.LinuxOnly {
-					labtest.NeedLinux(t)
+					steptest.NeedLinux(t)
 				}
 				var out strings.Builder
 				d := &demo{out: &out, root: root, bin: t.TempDir(), second: time.Second / 2}

@@ -14,6 +14,7 @@ import (
 
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/measure"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -40,6 +41,8 @@ var walls = []wall{blocking, busyPoll, selecting, tangle, silence, stopping, slo
 
 func main() {
 	typed := flag.String("step", "", "the step to run into its wall, 1 to 7")
+	dir := flag.String("dir", "", "run the server in this folder into the wall")
+	name := flag.String("name", "", "run this exercise's server into the wall")
 	flag.Parse()
 	term.Main(func(ctx context.Context) error {
 		if *typed == "" || flag.NArg() > 0 {
@@ -57,6 +60,11 @@ func main() {
 		if term.IsTerminal(os.Stdin) && term.IsTerminal(os.Stdout) {
 			d.keyboard = os.Stdin
 		}
+		if *dir != "" || *name != "" {
+			if d.learner.program, d.learner.name, err = proc.BuildLearner(ctx, *dir, *name, d.bin); err != nil {
+				return err
+			}
+		}
 		if step.Number == 3 { // the only one that compares microseconds
 			if _, err := measure.Pin(); err != nil {
 				return err
@@ -69,6 +77,9 @@ func main() {
 func (d *demo) show(ctx context.Context, step course.Step) error {
 	w := walls[step.Number-1]
 	d.print(term.Bold(fmt.Sprintf("Step %s: %s", step.ID(), w.title)) + "\n")
+	if d.learner.program != "" {
+		return d.tryYours(ctx, step)
+	}
 	if step.LinuxOnly && runtime.GOOS != "linux" {
 		d.say(needsLinux)
 		return nil
@@ -77,7 +88,7 @@ func (d *demo) show(ctx context.Context, step course.Step) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	defer d.cleanUp()
 	found, err := w.run(d, ctx)

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
-	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/report"
 )
 
@@ -73,16 +73,8 @@ func (d *demo) patched(ctx context.Context, n int, p patch) (subject, io.WriteCl
 	if err != nil {
 		return subject{}, nil, err
 	}
-	process, err := proc.Spawn(ctx, cmd)
+	server, err := child.Serve(ctx, cmd, child.Listening)
 	if err != nil {
-		return subject{}, nil, err
-	}
-	server := &proc.Server{Process: process, PID: cmd.Process.Pid}
-	if err := process.Await(ctx, func(output string) bool {
-		_, err := fmt.Sscanf(output, "listening on %s\n", &server.Addr)
-		return err == nil
-	}); err != nil {
-		process.Stop()
 		return subject{}, nil, err
 	}
 	s, err := d.adopt(ctx, server)

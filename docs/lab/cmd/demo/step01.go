@@ -24,15 +24,9 @@ var blocking = wall{
 }
 
 func (d *demo) blocking(ctx context.Context) (finding, error) {
-	stay := 2 * d.second
-	d.say("Client A connects, goes quiet, and leaves after %v. Meanwhile B sends a line.\n", stay)
-	var waits []time.Duration
-	for _, n := range []int{1, 2} {
-		wait, err := d.secondClient(ctx, n, stay)
-		if err != nil {
-			return unclear, err
-		}
-		waits = append(waits, wait)
+	waits, err := d.secondClients(ctx, 1, 2)
+	if err != nil {
+		return unclear, err
 	}
 
 	crowd, err := d.room(1000)
@@ -52,7 +46,7 @@ func (d *demo) blocking(ctx context.Context) (finding, error) {
 	}
 	d.table(table)
 
-	if waits[0] < stay || waits[1] >= stay || threaded.threads < threaded.clients || polled.threads*2 > threaded.threads {
+	if waits[0] < d.stay() || waits[1] >= d.stay() || threaded.threads < threaded.clients || polled.threads*2 > threaded.threads {
 		return unclear, nil
 	}
 	return finding{2, fmt.Sprintf("A blocked read holds its thread, so B waited %s for A to leave. "+
@@ -61,7 +55,22 @@ func (d *demo) blocking(ctx context.Context) (finding, error) {
 		report.Count(threaded.clients), report.Count(polled.clients), polled.threads)}, nil
 }
 
-// secondClient returns how long B waits, if A leaves after stay.
+// stay is how long client A remains connected.
+func (d *demo) stay() time.Duration { return 2 * d.second }
+
+// secondClients returns how long B waits on each of these steps.
+func (d *demo) secondClients(ctx context.Context, steps ...int) (waits []time.Duration, _ error) {
+	d.say("Client A connects, goes quiet, and leaves after %v. Meanwhile B sends a line.\n", d.stay())
+	for _, n := range steps {
+		wait, err := d.secondClient(ctx, n, d.stay())
+		if err != nil {
+			return nil, err
+		}
+		waits = append(waits, wait)
+	}
+	return waits, nil
+}
+
 func (d *demo) secondClient(ctx context.Context, n int, stay time.Duration) (time.Duration, error) {
 	s, err := d.step(ctx, n)
 	if err != nil {
@@ -81,7 +90,7 @@ func (d *demo) secondClient(ctx context.Context, n int, stay time.Duration) (tim
 	if leave.Stop() {
 		when = "with A still there"
 	}
-	d.result(fmt.Sprintf("step %02d", n), "B is answered after %s, %s", report.Duration(wait), when)
+	d.result(d.name(n), "B is answered after %s, %s", report.Duration(wait), when)
 	return wait, nil
 }
 

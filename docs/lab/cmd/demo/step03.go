@@ -27,29 +27,38 @@ type crowded struct {
 func (c crowded) growth() float64 { return float64(c.cpu[len(c.cpu)-1]) / float64(c.cpu[0]) }
 
 func (d *demo) selecting(ctx context.Context) (finding, error) {
-	most, err := d.room(1100)
-	if err != nil {
-		return unclear, err
-	}
-	largest := min(1000, most-1)
-	sizes, steps := []int{0, largest / 10, largest / 2, largest}, []int{3, 4}
+	steps := []int{3, 4}
 	if runtime.GOOS != "linux" {
 		d.say(needsLinux)
 		steps = steps[:1]
 	}
+	runs, largest, err := d.crowds(ctx, steps...)
+	if err != nil {
+		return unclear, err
+	}
+	return concludeSelect(runs, largest), nil
+}
+
+// crowds measures each of these steps, beside crowds of up to largest.
+func (d *demo) crowds(ctx context.Context, steps ...int) (runs []crowded, largest int, _ error) {
+	most, err := d.room(1100)
+	if err != nil {
+		return nil, 0, err
+	}
+	largest = min(1000, most-1)
+	sizes := []int{0, largest / 10, largest / 2, largest}
 	d.say("One client sends a line and waits for it, over and over, beside idle ones.")
 	table := report.Table{{"idle clients"}}
 	for _, size := range sizes {
 		table = append(table, []string{report.Count(size)})
 	}
-	var runs []crowded
 	for _, n := range steps {
 		run, err := d.crowd(ctx, n, sizes, most)
 		if err != nil {
-			return unclear, err
+			return nil, 0, err
 		}
 		runs = append(runs, run)
-		table[0] = append(table[0], fmt.Sprintf("step %02d\nround trip", n), "server CPU")
+		table[0] = append(table[0], d.name(n)+"\nround trip", "server CPU")
 		for i := range sizes {
 			table[i+1] = append(table[i+1], report.Duration(run.trip[i]), report.Duration(run.cpu[i]))
 		}
@@ -57,9 +66,9 @@ func (d *demo) selecting(ctx context.Context) (finding, error) {
 	d.table(table)
 	d.say("Then the crowd grows to %s.\n", report.Count(most))
 	for i, run := range runs {
-		d.result(fmt.Sprintf("step %02d", steps[i]), "serves %s%s", report.Count(run.served), run.whyFull)
+		d.result(d.name(steps[i]), "serves %s%s", report.Count(run.served), run.whyFull)
 	}
-	return concludeSelect(runs, largest), nil
+	return runs, largest, nil
 }
 
 func concludeSelect(runs []crowded, idle int) finding {

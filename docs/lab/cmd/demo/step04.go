@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 )
@@ -78,6 +77,6 @@ func (d *demo) typeAt(ctx context.Context, n int, line string) (reaction, error)
 		client = "is still served"
 	}
 	d.print("\n")
-	d.result(fmt.Sprintf("step %02d", n), "+ %s\n%11s%s\n%11sits client %s", line, "", r.said, "", client)
+	d.result(d.name(n), "+ %s\n%11s%s\n%11sits client %s", line, "", r.said, "", client)
 	return r, nil
 }

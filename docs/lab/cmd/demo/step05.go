@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"eventloop/docs/lab/internal/measure"
@@ -20,14 +21,8 @@ var silence = wall{
 }
 
 func (d *demo) silence(ctx context.Context) (finding, error) {
-	span := 4 * d.second
-	d.say("A client sends one line and falls silent. We give the server %v to hang up.\n", span)
-	asleep, err := d.fallSilent(ctx, span, "step 05", 5)
-	if err != nil {
-		return unclear, err
-	}
-	timed, err := d.fallSilent(ctx, span, "step 06 -idle "+d.second.String(), 6, "-idle", d.second.String())
-	if err != nil || asleep.closed || asleep.cpu > span/50 || !timed.closed {
+	asleep, timed, err := d.vigils(ctx, 6, "-idle", d.second.String())
+	if err != nil || asleep.closed || asleep.cpu > asleep.after/50 || !timed.closed {
 		return unclear, err
 	}
 	return finding{2, fmt.Sprintf("Step 05 waits with no timeout, and silence is not an event, so no "+
@@ -40,7 +35,17 @@ type vigil struct {
 	after, cpu time.Duration
 }
 
-func (d *demo) fallSilent(ctx context.Context, span time.Duration, name string, n int, args ...string) (vigil, error) {
+// vigils waits for step 05 to hang up, and then for step n.
+func (d *demo) vigils(ctx context.Context, n int, args ...string) (first, second vigil, err error) {
+	span := 4 * d.second
+	d.say("A client sends one line and falls silent. We give the server %v to hang up.\n", span)
+	if first, err = d.fallSilent(ctx, span, 5); err == nil {
+		second, err = d.fallSilent(ctx, span, n, args...)
+	}
+	return first, second, err
+}
+
+func (d *demo) fallSilent(ctx context.Context, span time.Duration, n int, args ...string) (vigil, error) {
 	var v vigil
 	s, err := d.step(ctx, n, args...)
 	if err != nil {
@@ -68,7 +73,7 @@ func (d *demo) fallSilent(ctx context.Context, span time.Duration, name string, 
 	if v.closed {
 		state = "closed"
 	}
-	d.result(fmt.Sprintf("%-16s", name), "%s after %s; server CPU used: %s",
+	d.result(fmt.Sprintf("%-16s", d.name(n)+" "+strings.Join(args, " ")), "%s after %s; server CPU used: %s",
 		state, report.Duration(v.after), report.Duration(v.cpu))
 	return v, nil
 }

@@ -68,7 +68,7 @@ func (d *demo) stopping(ctx context.Context) (finding, error) {
 	if !killed || alsoKilled || longest < 2*woken {
 		return unclear, nil
 	}
-	return finding{1, fmt.Sprintf("A sleeping loop hears only descriptors and its own timeout, so the "+
+	return finding{1, fmt.Sprintf("Setting a flag does not wake a sleeping loop, so the "+
 		"flag went unseen for up to %s. Step 07 also watches a pipe. Its Stop writes a byte there, "+
 		"and the server was gone in %s.", report.Duration(longest), report.Duration(woken))}, nil
 }
@@ -87,7 +87,7 @@ func (d *demo) interrupt(ctx context.Context, n int, args ...string) (time.Durat
 	if err != nil {
 		return 0, false, err
 	}
-	name, ending := fmt.Sprintf("step %02d", n), s.Wait()
+	name, ending := d.name(n), s.Wait()
 	if ending != nil {
 		d.result(name, "dies where it stands (%v); no clean-up runs", ending)
 	} else {
