@@ -48,8 +48,8 @@ const (
 	chartWidth  = 400
 	enlargement = 1.25
 	margin      = 12
-	nameWidth   = 100
-	labelRoom   = 60 // after the longest bar
+	nameWidth   = 114
+	labelRoom   = 70 // after the longest bar
 	rowHeight   = 20
 )
 

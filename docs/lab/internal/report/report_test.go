@@ -59,7 +59,7 @@ func TestChartKeepsTextAsTextAndBarsInProportion(t *testing.T) {
 			widths = append(widths, rect.Width)
 		}
 	}
-	if diff := cmp.Diff([]float64{216, 108, 216}, widths); diff != "" || strings.Count(svg, "<path") != 1 {
+	if diff := cmp.Diff([]float64{192, 96, 192}, widths); diff != "" || strings.Count(svg, "<path") != 1 {
 		t.Errorf("want two whole bars and a broken one\n%s", diff)
 	}
 }
