@@ -2,176 +2,151 @@ package main
 
 import (
 	"context"
-	"maps"
-	"os"
-	"path/filepath"
+	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/term"
+	"eventloop/docs/lab/internal/verdict"
 )
 
-// sideBySide suits checks that spend most of their time waiting.
-const sideBySide = "-p=10"
+// A task is one thing for the learner to do: an exercise, or a stage.
+type task struct {
+	name   string // "echo-loop", "stage 3"
+	option string // what picks it: "NAME=echo-loop", "STAGE=3"
+	row    string // its line in a list
+	about  string // "step 01, about 15 minutes"
+	checks string // an exercise's package, or the name of a stage's test
 
-var marks = map[status]string{
-	passes: term.Green("✓"), skipped: term.Yellow("-"), fails: term.Red("✗"), broken: term.Red("✗"),
+	page, hints string // Markdown files
+	work        string // the learner's folder
+	edit        string // what to edit there, as we show it
 }
 
-func (t tool) list(ctx context.Context, list []exercise) error {
-	term.Progress("checking %d exercises", len(list))
+// A track is the exercises, or the stages of one loop.
+type track interface {
+	// test yields the results in order. When the caller stops, so does every
+	// process that it started.
+	test(ctx context.Context, list []task) iter.Seq2[*result, error]
+	// again returns what to check after a save, when current was unfinished.
+	again(list []task, current task) []task
+	// command returns what the learner types to check one task.
+	command(task) string
+	// conclude says what comes next, once the whole list has passed or, if
+	// unfinished is not nil, has stopped there.
+	conclude(ctx context.Context, list []task, unfinished *result) error
+}
+
+var marks = map[verdict.Status]string{
+	verdict.Passes: term.Green("✓"), verdict.Skipped: term.Yellow("-"), verdict.Fails: term.Red("✗"), verdict.Broken: term.Red("✗"), verdict.Missing: term.Red("✗"),
+}
+
+func (t tool) list(ctx context.Context, on track, list []task) error {
+	term.Progress("checking all %d", len(list))
 	done, next := 0, ""
-	for r, err := range t.test(ctx, list, nil, sideBySide) {
+	for r, err := range on.test(ctx, list) {
 		if err != nil {
 			return err
 		}
-		mark, state := marks[r.status], string(r.status)
-		switch r.status {
-		case passes:
+		mark, state := marks[r.Status], r.Summary()
+		switch r.Status {
+		case verdict.Passes:
 			done++
-		case skipped:
-			state = strings.Join(slices.Compact(r.output), " ")
-		case fails:
+		case verdict.Skipped:
+			state = strings.Join(r.Reasons, " ")
+		case verdict.Fails:
 			mark = " "
-		case broken:
-			if r.missing() != nil {
-				state = answerFile + " is missing"
-			}
 		}
-		if next == "" && !r.finished() {
-			next = " Next: make exercise NAME=" + r.name
+		if next == "" && !r.Finished() {
+			next = " Next: " + on.command(r.task)
 		}
-		t.printf("%s %s  %-17s %-15s %2s min  %s\n", mark, r.step.ID(), r.name, r.kind, r.minutes, state)
+		t.printf("%s %s  %s\n", mark, r.row, state)
 	}
 	t.printf("\n%d of %d pass.%s\n", done, len(list), next)
 	return nil
 }
 
-// check reports on the first unfinished exercise, and returns the list from
-// there on. It shows the task too, unless that is the one named by seen.
-func (t tool) check(ctx context.Context, list []exercise, seen string) (left []exercise, _ error) {
-	left = list
-	term.Progress("checking %s", left[0].name)
-	for r, err := range t.test(ctx, list, nil) {
+// check reports on the first unfinished task, if there is one, and returns it.
+// It shows the task's page too, unless that is the one named by seen.
+func (t tool) check(ctx context.Context, on track, list []task, seen string) (unfinished *result, _ error) {
+	done := 0
+	term.Progress("checking %s", list[0].name)
+	for r, err := range on.test(ctx, list) {
 		if err != nil {
 			return nil, err
+		} else if !r.Finished() {
+			unfinished = r
+			break
 		}
-		if !r.finished() {
-			return left, t.unfinished(r, r.name != seen)
-		}
-		if len(list) == 1 || r.name == seen || r.status == skipped {
+		if len(list) == 1 || r.name == seen || r.Status == verdict.Skipped {
 			t.details(r)
 		}
-		t.printf("%s %s %s\n", marks[r.status], r.name, r.status)
-		if left = left[1:]; len(left) > 0 {
-			term.Progress("checking %s", left[0].name)
+		t.printf("%s %s %s\n", marks[r.Status], r.name, r.Summary())
+		if done++; done < len(list) {
+			term.Progress("checking %s", list[done].name)
 		}
 	}
-	if len(list) == 1 {
-		t.printf("\nCompare with ours: make solution NAME=%s. Carry on: make exercise\n", list[0].name)
-	} else {
-		t.printf("\nThere is nothing left to do here.\n")
+	if unfinished != nil {
+		if err := t.explain(unfinished, unfinished.name != seen); err != nil {
+			return nil, err
+		}
 	}
-	return nil, nil
+	return unfinished, on.conclude(ctx, list, unfinished)
 }
 
 var (
-	link        = regexp.MustCompile(`\[([^]]+)\]\([^)]+\)`)
-	switchedOff = regexp.MustCompile(`(?m)^//go:build (.* )?solution\b`)
+	link = regexp.MustCompile(`\[([^]\n]+)\]\([^)\s]*[./#][^)\s]*\)`)
+	// markup is the lines of a page that mean nothing in a terminal.
+	markup = regexp.MustCompile("(?m)^(<!--.*-->|```\\w*)\n")
 )
 
-func (t tool) unfinished(r *result, withTask bool) error {
-	if withTask {
-		task, err := r.read(taskFile)
+func plain(markdown string) string {
+	return markup.ReplaceAllString(link.ReplaceAllString(markdown, "$1"), "")
+}
+
+func (t tool) explain(r *result, withPage bool) error {
+	if withPage && !r.unbuilt {
+		page, err := course.ReadText(r.page)
 		if err != nil {
 			return err
 		}
-		title, body, _ := strings.Cut(link.ReplaceAllString(task, "$1"), "\n")
-		t.printf("\n%s (step %s, about %s minutes)\n%s\n",
-			term.Bold(strings.TrimPrefix(title, "# ")), r.step.ID(), r.minutes, body)
-	}
-	if err := r.missing(); err != nil {
-		t.printf("%s %v\n", marks[broken], err) // the compiler's complaints would only mislead
-		return nil
+		title, body, _ := strings.Cut(plain(page), "\n")
+		t.printf("\n%s (%s)\n%s\n", term.Bold(strings.TrimSpace(strings.TrimPrefix(title, "# "))), r.about, body)
 	}
 	t.details(r)
-	verdict := "does not pass yet"
-	if r.status == broken {
-		verdict = string(broken)
-		answer, _ := r.read(answerFile) // this is only advice, so do without
-		if line := switchedOff.FindString(answer); line != "" {
-			t.printf("      delete this line of %s, which switches the file off: %s\n", answerFile, line)
-		}
+	switch {
+	case r.Status == verdict.Fails:
+		t.printf("\n%s does not pass yet. Edit %s\n", r.name, term.Bold(r.edit))
+	case r.unbuilt:
+		t.printf("\n%s %s.\n", term.Bold(r.edit), r.Status)
+	case r.Status == verdict.Broken:
+		t.printf("\n%s %s. Edit %s\n", r.name, r.Status, term.Bold(r.edit))
 	}
-	t.printf("\n%s %s. Edit %s\n", r.name, verdict, term.Bold(r.dir()+"/"+answerFile))
 	return nil
 }
 
 func (t tool) details(r *result) {
-	for _, f := range r.facts {
-		t.printf("  %s %s\n", marks[f.status], f.name)
+	for _, f := range r.Facts {
+		t.printf("  %s %s\n", marks[f.Status], f.Name)
 	}
-	output := slices.Compact(r.withoutHarness())
-	// The heading is logged even when all that followed it was noise.
-	if n := len(output); n > 0 && output[n-1] == "the server printed:" {
-		output = output[:n-1]
-	}
-	for _, line := range output {
+	for _, line := range r.Details(r.work) {
 		t.printf("      %s\n", line)
 	}
 }
 
-// watch checks again after each save, and moves on when an exercise passes.
-func (t tool) watch(ctx context.Context, list []exercise) error {
-	for seen := ""; ; {
-		// Taken before the check, so that a save during it is not missed.
-		before := map[string]sources{}
-		for _, e := range list {
-			before[e.name] = e.sources()
-		}
-		var err error
-		if list, err = t.check(ctx, list, seen); err != nil || len(list) == 0 {
-			return err
-		}
-		seen = list[0].name
-		t.printf("%s\n", term.Dim("Waiting for you to save. Ctrl-C stops."))
-		if err := list[0].awaitSave(ctx, before[seen]); err != nil {
-			return err
-		}
-		t.printf("\n%s\n", term.Bold("Checking ", seen, " at ", time.Now().Format(time.TimeOnly)))
+func (t tool) checkCommand(ctx context.Context, on track, list []task, watch string) error {
+	switch answer := strings.ToLower(strings.TrimSpace(watch)); {
+	case slices.Contains([]string{"1", "y", "yes", "on", "true"}, answer):
+		return t.watch(ctx, on, list)
+	case !slices.Contains([]string{"0", "n", "no", "off", "false"}, answer):
+		return fmt.Errorf("WATCH is 1 or 0, not %q", watch)
 	}
-}
-
-// sources is the text of an exercise's Go files, by path.
-type sources map[string]string
-
-func (e exercise) sources() sources {
-	found := sources{}
-	entries, _ := os.ReadDir(e.path(".")) // what cannot be read, go test will report
-	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".go" && name[0] != '.' {
-			found[name], _ = e.read(name)
-		}
+	unfinished, err := t.check(ctx, on, list, "")
+	if err == nil && unfinished != nil {
+		return term.ErrReported
 	}
-	return found
-}
-
-// awaitSave compares contents, because neither change notices nor times can
-// be trusted across a rename or a mount. It waits for two looks to agree, so
-// that a file is not checked half written.
-func (e exercise) awaitSave(ctx context.Context, before sources) error {
-	for last, tick := before, time.Tick(150*time.Millisecond); ; {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-tick:
-		}
-		now := e.sources()
-		if !maps.Equal(now, before) && maps.Equal(now, last) {
-			return nil
-		}
-		last = now
-	}
+	return err
 }

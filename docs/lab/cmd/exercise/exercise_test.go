@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"eventloop/docs/kit/steptest"
+	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/term"
 )
@@ -25,7 +26,7 @@ import (
 type fixture struct {
 	t           *testing.T
 	root        string
-	echo, lines exercise
+	echo, lines catalogue.Exercise
 
 	mu  sync.Mutex
 	out strings.Builder
@@ -47,13 +48,13 @@ func newFixture(t *testing.T) *fixture {
 		f.write(filepath.Join(root, "go.work"), string(workspace))
 	}
 	steptest.Must(t, os.CopyFS(filepath.Join(root, course.AnswersDir), os.DirFS(filepath.Join(source, course.AnswersDir))))
-	f.write(filepath.Join(root, manual),
+	f.write(filepath.Join(root, catalogue.Manual),
 		"| [split-lines](x) | 01 | write | 15 |\n| [echo-loop](x) | 01 | write, central | 10 |\n")
-	all, err := load(root)
+	all, err := catalogue.Load(root)
 	steptest.Must(t, err)
 	f.lines, f.echo = all[0], all[1]
 	for _, e := range all {
-		f.write(e.path(answerFile), f.read(e, starterFile))
+		f.write(e.Path(catalogue.AnswerFile), f.read(e, catalogue.StarterFile))
 	}
 	return f
 }
@@ -66,18 +67,18 @@ func (f *fixture) write(path, text string) {
 	steptest.Must(f.t, os.Rename(path+"~", path))
 }
 
-func (f *fixture) read(e exercise, file string) string {
+func (f *fixture) read(e catalogue.Exercise, file string) string {
 	f.t.Helper()
-	text, err := e.read(file)
+	text, err := e.Read(file)
 	steptest.Must(f.t, err)
 	return text
 }
 
 // answer gives e its solution as the learner's answer, with pairs of text replaced.
-func (f *fixture) answer(e exercise, pairs ...string) {
+func (f *fixture) answer(e catalogue.Exercise, pairs ...string) {
 	f.t.Helper()
 	edits := strings.NewReplacer(pairs...)
-	f.write(e.path(answerFile), edits.Replace(f.read(e, solutionFile)))
+	f.write(e.Path(catalogue.AnswerFile), edits.Replace(f.read(e, catalogue.SolutionFile)))
 }
 
 func (f *fixture) Write(text []byte) (int, error) {
@@ -96,7 +97,7 @@ func (f *fixture) output() string {
 func (f *fixture) expect(succeeds bool, args []string, want ...string) string {
 	f.t.Helper()
 	f.out.Reset()
-	err := tool{f.root, f}.run(f.t.Context(), args)
+	err := tool{root: f.root, out: f}.run(f.t.Context(), args)
 	got := f.output()
 	if err != nil && !errors.Is(err, term.ErrReported) {
 		got += err.Error()
@@ -147,7 +148,7 @@ func TestARunawayAnswerIsExplained(t *testing.T) {
 
 func TestAMissingAnswerIsSaidToBeMissing(t *testing.T) {
 	f := newFixture(t)
-	steptest.Must(t, os.Remove(f.echo.path(answerFile)))
+	steptest.Must(t, os.Remove(f.echo.Path(catalogue.AnswerFile)))
 	for _, command := range []string{"check", "run"} {
 		got := f.expect(false, words(command+" -name echo-loop"), "exercise.go is missing", "make reset NAME=echo-loop")
 		if strings.Contains(got, "switches") || strings.Contains(got, "undefined") {
@@ -185,7 +186,7 @@ func TestLongValuesAreShownByTheirLength(t *testing.T) {
 
 func TestAServerRunsOnItsStepsPort(t *testing.T) {
 	f := newFixture(t)
-	command, err := tool{f.root, f}.build(t.Context(), f.echo, 8100, words("-addr :0"))
+	command, err := tool{root: f.root, portBase: 8100}.commandLine(t.Context(), f.echo, words("-addr :0"))
 	steptest.Must(t, err)
 	if diff := cmp.Diff(words("-addr 127.0.0.1:8101 -addr :0"), command[1:]); diff != "" {
 		t.Error(diff)
@@ -207,7 +208,7 @@ func TestWatchChecksAgainAfterARenameAndMovesOn(t *testing.T) {
 	f := newFixture(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	done := make(chan error, 1)
-	go func() { done <- tool{f.root, f}.run(ctx, words("check -watch Yes")) }()
+	go func() { done <- tool{root: f.root, out: f}.run(ctx, words("check -watch Yes")) }()
 	await := func(times int) {
 		steptest.Eventually(t, fmt.Sprint("check ", times), func() bool {
 			return strings.Count(f.output(), "Waiting for you to save") == times
@@ -228,14 +229,14 @@ func TestWatchChecksAgainAfterARenameAndMovesOn(t *testing.T) {
 func TestResetKeepsEveryVersion(t *testing.T) {
 	f := newFixture(t)
 	for _, version := range []string{"first", "second"} {
-		f.write(f.lines.path(answerFile), version)
+		f.write(f.lines.Path(catalogue.AnswerFile), version)
 		f.expect(true, words("reset -name split-lines"), "Saved your version")
 	}
 	f.expect(true, words("reset -name split-lines"), "is the starter already")
-	steptest.Must(t, os.Remove(f.lines.path(answerFile)))
+	steptest.Must(t, os.Remove(f.lines.Path(catalogue.AnswerFile)))
 	f.expect(true, words("reset -name split-lines"), "Restored")
-	got := []string{f.read(f.lines, "exercise.go.1.saved"), f.read(f.lines, "exercise.go.2.saved"), f.read(f.lines, answerFile)}
-	if diff := cmp.Diff([]string{"first", "second", f.read(f.lines, starterFile)}, got); diff != "" {
+	got := []string{f.read(f.lines, "exercise.go.1.saved"), f.read(f.lines, "exercise.go.2.saved"), f.read(f.lines, catalogue.AnswerFile)}
+	if diff := cmp.Diff([]string{"first", "second", f.read(f.lines, catalogue.StarterFile)}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -278,13 +279,14 @@ func TestBadInputIsExplained(t *testing.T) {
 func TestVerifyRefusesAnUnsoundExercise(t *testing.T) {
 	f := newFixture(t)
 	f.answer(f.lines)
-	f.write(filepath.Join(f.root, "step01-blocking-io/exercises/stray", answerFile), "")
-	all := []exercise{f.lines, f.echo}
+	f.write(filepath.Join(f.root, "step01-blocking-io/exercises/stray", catalogue.AnswerFile), "")
+	all := []catalogue.Exercise{f.lines, f.echo}
 	f.expect(false, words("verify"), "exercise.go differs from starter.txt", "stray is not listed")
 
-	harmless := wrongAnswer{"is right", f.read(f.lines, solutionFile)}
-	garbled := wrongAnswer{"is garbled", harmless.source + "}"}
-	err := tool{f.root, f}.verifyWrong(t.Context(), all, map[string][]wrongAnswer{f.lines.name: {harmless, garbled}})
+	solution := f.read(f.lines, catalogue.SolutionFile)
+	harmless := catalogue.WrongAnswer{Mistake: "is right", Files: overlay{f.lines.Path(catalogue.AnswerFile): solution}}
+	garbled := catalogue.WrongAnswer{Mistake: "is garbled", Files: overlay{f.lines.Path(catalogue.AnswerFile): solution + "}"}}
+	err := tool{root: f.root, out: f}.verifyWrong(t.Context(), all, map[string][]catalogue.WrongAnswer{f.lines.Name: {harmless, garbled}})
 	for _, want := range []string{`is right should fail on an assertion`, `is garbled should fail on an assertion`} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)

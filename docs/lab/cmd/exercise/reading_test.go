@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"eventloop/docs/kit/steptest"
+	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
 )
@@ -17,16 +18,16 @@ import (
 func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {
 	root, err := course.Root()
 	steptest.Must(t, err)
-	all, err := load(root)
+	all, err := catalogue.Load(root)
 	steptest.Must(t, err)
 	reading := regexp.MustCompile(`check\.Reading = "([^"#]*)#?([^"]*)"`)
 	repo := os.DirFS(root)
 	for _, e := range all {
-		checks, err := fs.ReadFile(repo, e.dir()+"/check_test.go")
+		checks, err := fs.ReadFile(repo, e.Dir()+"/check_test.go")
 		steptest.Must(t, err)
 		sections := reading.FindAllStringSubmatch(string(checks), -1)
 		if len(sections) == 0 {
-			t.Errorf("%s does not set check.Reading", e.name)
+			t.Errorf("%s does not set check.Reading", e.Name)
 		}
 		for _, section := range sections {
 			file, anchor := section[1], section[2]
@@ -34,7 +35,7 @@ func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {
 			steptest.Must(t, err)
 			named := func(h *ast.Heading) bool { return manuscript.Anchor(h) == anchor }
 			if !slices.ContainsFunc(manuscript.Nodes[*ast.Heading](page.Tree), named) {
-				t.Errorf("%s: %s has no heading with the anchor %q", e.name, file, anchor)
+				t.Errorf("%s: %s has no heading with the anchor %q", e.Name, file, anchor)
 			}
 		}
 	}

@@ -15,16 +15,17 @@ import (
 	"testing"
 
 	"eventloop/docs/kit/steptest"
+	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
 )
 
 // neighbours returns the names that the rest of the package declares for
 // exercise.go to use, and the other names that exercise.go cannot declare.
-func neighbours(t *testing.T, e exercise) (given, taken []string) {
+func neighbours(t *testing.T, e catalogue.Exercise) (given, taken []string) {
 	t.Helper()
-	files, err := filepath.Glob(e.path("*.go"))
+	files, err := filepath.Glob(e.Path("*.go"))
 	steptest.Must(t, err)
-	for _, name := range slices.DeleteFunc(files, func(name string) bool { return name == e.path(answerFile) }) {
+	for _, name := range slices.DeleteFunc(files, func(name string) bool { return name == e.Path(catalogue.AnswerFile) }) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
 		steptest.Must(t, err)
 		declared := &given
@@ -68,31 +69,31 @@ var unlikely = regexp.MustCompile(`^(_$|Test|Benchmark|check)|check$|test$`)
 func TestAReleasedAnswerStillFitsItsExercise(t *testing.T) {
 	root, err := course.Root()
 	steptest.Must(t, err)
-	all, err := load(root)
+	all, err := catalogue.Load(root)
 	steptest.Must(t, err)
 	record, err := os.ReadFile("testdata/released.txt")
 	steptest.Must(t, err)
 	for _, line := range strings.Split(strings.TrimSpace(string(record)), "\n")[1:] {
 		cells := strings.Split(line, "|")
-		found, err := find(all, cells[0])
+		found, err := catalogue.Find(all, cells[0])
 		steptest.Must(t, err)
 		e, sums, wasGiven, wasTaken := found[0], words(cells[1]), words(cells[2]), words(cells[3])
 
-		if starter, err := e.read(starterFile); err != nil || digest(starter) != sums[0] {
-			t.Errorf("%s: the starter has changed, so git pull would stop at a learner's edits (%v)", e.name, err)
+		if starter, err := e.Read(catalogue.StarterFile); err != nil || digest(starter) != sums[0] {
+			t.Errorf("%s: the starter has changed, so git pull would stop at a learner's edits (%v)", e.Name, err)
 		}
-		if solution, err := e.solution(); err == nil && digest(solution) != sums[1] {
-			t.Errorf("%s: the solution has changed; if the old one still passes, record %s", e.name, digest(solution))
+		if solution, err := e.Solution(); err == nil && digest(solution) != sums[1] {
+			t.Errorf("%s: the solution has changed; if the old one still passes, record %s", e.Name, digest(solution))
 		}
 		given, taken := neighbours(t, e)
 		for _, name := range wasGiven {
 			if !slices.Contains(given, name) {
-				t.Errorf("%s: %s has gone, and a learner's file may use it", e.name, name)
+				t.Errorf("%s: %s has gone, and a learner's file may use it", e.Name, name)
 			}
 		}
 		for _, name := range slices.Concat(given, taken) {
 			if !slices.Contains(slices.Concat(wasGiven, wasTaken), name) && !unlikely.MatchString(name) {
-				t.Errorf("%s: %s is new, and a learner's file may declare it too", e.name, name)
+				t.Errorf("%s: %s is new, and a learner's file may declare it too", e.Name, name)
 			}
 		}
 	}

@@ -69,6 +69,10 @@ func Root() (string, error) {
 // AnswersDir holds the hints, starters and solutions.
 const AnswersDir = "docs/answers"
 
+// ProxyDir is in the archive alone. It is a module proxy that holds x/sys, for
+// a learner's own module, which cannot use the course's vendor folder.
+const ProxyDir = "docs/_modules"
+
 // Where the workshop's decks are written, and where published things go.
 const (
 	DecksDir  = "docs/workshop/slides"
@@ -90,4 +94,10 @@ func WriteFile(file string, content []byte) error {
 		return err
 	}
 	return os.WriteFile(file, content, 0o666)
+}
+
+// ReadText gives a file as it would be had Windows not touched its line endings.
+func ReadText(file string) (string, error) {
+	text, err := os.ReadFile(file)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/proc"
+	"eventloop/docs/lab/internal/stages"
+	"eventloop/docs/lab/internal/term"
+	"eventloop/docs/lab/internal/verdict"
+)
+
+// stages returns the stages as tasks: stage n is at index n-1.
+func (l loop) stages() (all []task, _ error) {
+	list, err := stages.List(l.root)
+	for _, s := range list {
+		all = append(all, task{
+			name: fmt.Sprint("stage ", s.Number), option: fmt.Sprint("STAGE=", s.Number),
+			row:    fmt.Sprintf("%2d  %-44s ch. %d  %2d min", s.Number, s.Title, s.Chapter, s.Minutes),
+			about:  fmt.Sprintf("chapter %d, about %d minutes", s.Chapter, s.Minutes),
+			checks: fmt.Sprintf("TestStage%02d", s.Number),
+			page:   filepath.Join(l.root, s.Task), hints: filepath.Join(l.root, s.Hints),
+			work: l.dir, edit: l.shown(),
+		})
+	}
+	return all, err
+}
+
+// parseStage takes 3, 03, stage03, "Stage 3" or the name of the stage's page.
+func parseStage(typed string, first, last int) (int, error) {
+	m := regexp.MustCompile(`(?i)^(?:stage)?[ -]*(\d+)(-[a-z][\w.-]*)?$`).FindStringSubmatch(filepath.Base(strings.TrimSpace(typed)))
+	if m != nil && !strings.HasPrefix(typed, "-") {
+		if n, err := strconv.Atoi(m[1]); err == nil && first <= n && n <= last {
+			return n, nil
+		}
+	}
+	return 0, fmt.Errorf("there is no stage %q: choose %d to %d (make stages lists them)", typed, first, last)
+}
+
+// upTo returns the stages from the first to the one typed, or all of them.
+func (l loop) upTo(typed string) ([]task, error) {
+	all, err := l.stages()
+	if err != nil || typed == "" {
+		return all, err
+	}
+	n, err := parseStage(typed, 1, len(all))
+	return all[:n], err
+}
+
+// buildChecks compiles the stages' checks, which then serve any number of programs.
+func (t tool) buildChecks(ctx context.Context) (string, error) {
+	checks := filepath.Join(course.Bin(t.root), "stages.test")
+	cmd := exec.Command("go", "test", "-c", "-vet=off", "-tags=exercise", "-o", checks, "./"+stages.Dir)
+	cmd.Dir = t.root
+	return checks, proc.Run(ctx, cmd)
+}
+
+func (l loop) test(ctx context.Context, list []task) iter.Seq2[*result, error] {
+	return func(yield func(*result, error) bool) {
+		if err := l.stream(ctx, list, func(r *result) bool { return yield(r, nil) }); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// stream runs the checks as programs, and not through go test, whose cache
+// cannot see the learner's code. Each stage has a process, so that a hang costs only that stage.
+func (l loop) stream(ctx context.Context, list []task, yield func(*result) bool) error {
+	scratch, err := os.MkdirTemp("", "stage")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	command, complaints, err := l.shellCommand(ctx, scratch)
+	if err != nil {
+		return err
+	} else if complaints != nil {
+		for _, stage := range list {
+			if !yield(&result{task: stage, Result: verdict.Result{Status: verdict.Broken, Output: complaints}, unbuilt: true}) {
+				break
+			}
+		}
+		return nil
+	}
+
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	type outcome struct {
+		*result
+		err error
+	}
+	queue, outcomes := make(chan int, len(list)), make([]chan outcome, len(list))
+	for i := range list {
+		queue <- i
+		outcomes[i] = make(chan outcome, 1)
+	}
+	close(queue)
+	for range sideBySide {
+		running.Go(func() {
+			for i := range queue {
+				var o outcome
+				cmd := exec.Command("go", "tool", "test2json", "-p", list[i].checks,
+					l.checks, "-test.v=test2json", "-test.timeout=2m", "-test.run=^"+list[i].checks)
+				cmd.Dir = filepath.Join(l.root, stages.Dir)
+				cmd.Env = append(os.Environ(), "EVENTLOOP_CMD="+command, "TMPDIR="+scratch)
+				o.err = follow(ctx, cmd, list[i:i+1], func(r *result) bool { o.result = r; return true })
+				outcomes[i] <- o
+			}
+		})
+	}
+	for _, next := range outcomes {
+		if o := <-next; o.err != nil || !yield(o.result) {
+			return o.err
+		}
+	}
+	return nil
+}
+
+// again puts the stage in hand first, for a quick answer. The ones before it
+// follow, as a change may have broken them.
+func (loop) again(list []task, current task) []task {
+	others := slices.DeleteFunc(slices.Clone(list), func(stage task) bool { return stage == current })
+	slices.SortFunc(others, func(a, b task) int { return strings.Compare(a.checks, b.checks) })
+	return append([]task{current}, others...)
+}
+
+func (l loop) command(task) string { return "make stage" + l.options() }
+
+func (l loop) conclude(ctx context.Context, list []task, unfinished *result) error {
+	all, err := l.stages()
+	if err != nil {
+		return err
+	}
+	goal := all[len(list)-1]
+	for _, note := range l.imports().notes() {
+		l.printf("%s\n", term.Yellow("Your loop ", note, ". The stages are for writing that part yourself."))
+	}
+	switch {
+	case unfinished == nil && len(list) == len(all):
+		return l.finale(ctx)
+	case unfinished == nil:
+		l.printf("\nCompare with ours: make solution %s. Carry on: %s\n", goal.option, l.command(goal))
+	case unfinished.unbuilt:
+	case unfinished.task != goal && len(list) < len(all):
+		l.printf("It comes before %s, whose task is %s.\n", goal.name, relative(l.root, goal.page))
+		if l.cmd == "" {
+			l.printf("To start there from our code: make catchup STAGE=%d%s\n", len(list)-1, l.options())
+		}
+	case !slices.ContainsFunc(unfinished.Output, func(line string) bool { return strings.Contains(line, "make hint") }):
+		l.printf("For a nudge: make hint %s\n", unfinished.option)
+	}
+	return nil
+}
+
+// finale sends the learner to redis-cli, and sets their server beside the others.
+func (l loop) finale(ctx context.Context) error {
+	port := l.portBase + ownPort
+	start := "make run DIR=" + quote(l.shown()) + " ARGS=-redis"
+	if l.cmd != "" {
+		start = fmt.Sprintf("%s -redis -addr 127.0.0.1:%d", l.cmd, port)
+	}
+	l.printf("\n%s Start it, and talk to it from a second terminal:\n\n    %s\n    redis-cli -p %d\n\n",
+		term.Bold("That was the last stage: your loop serves Redis clients."), start, port)
+	if l.cmd != "" {
+		return nil
+	}
+	term.Progress("measuring your server")
+	bench, err := proc.Build(ctx, filepath.Join(l.root, "docs/lab/cmd/bench"), course.Bin(l.root))
+	if err != nil {
+		return err
+	}
+	term.ClearProgress()
+	cmd := exec.Command(bench, "-dir", l.dir)
+	cmd.Dir, cmd.Stdout = l.root, l.out
+	if err := proc.Run(ctx, cmd); err != nil && ctx.Err() == nil {
+		l.printf("The stages pass, but your server could not be measured: %v\n", err)
+	}
+	return ctx.Err()
+}
