@@ -1,0 +1,100 @@
+// @ts-check
+"use strict";
+/* exported Process */
+
+/**
+ * @typedef {object} Launch What a program is given.
+ * @property {string[]} args Its name, and then its arguments.
+ * @property {Record<string, string>} [env]
+ * @property {Record<string, Uint8Array>} [files] By absolute path.
+ *
+ * @typedef {object} Watch How a program is watched.
+ * @property {number} [patience] For how many seconds it may run without waiting for anything. The default is no limit.
+ * @property {(text: string, fd: number) => void} [onOutput]
+ * @property {(message: unknown) => void} [onMessage] Gets what the program gives to the global function "send".
+ *
+ * @typedef {object} Ending
+ * @property {"exit" | "stuck" | "crash" | "killed"} how
+ * @property {number} code The exit status, or -1.
+ * @property {string} output The start and the end of all that it printed.
+ * @property {string} looping The file and line of a loop that it had not left, if that is known.
+ * @property {Record<string, Uint8Array>} files Those that it wrote.
+ *
+ * @typedef {{output: string, fd: number} | {message: unknown} | {looping: string} | {alive: true}
+ *   | {how: "exit" | "crash", code: number, files: Record<string, Uint8Array>}} Report From the worker.
+ */
+
+/** A Go program in a worker of its own, where it can neither freeze the page nor refuse to stop. */
+class Process {
+  /** The worker's script. */
+  static source = "";
+  static #address = "";
+  static #mostOutput = 128 << 10;
+
+  #worker;
+  #watchdog;
+  #output = "";
+  #looping = "";
+  /** @type {(ending: Ending) => void} */
+  #resolve = () => {};
+  /** @type {Promise<Ending>} */
+  ended = new Promise((resolve) => { this.#resolve = resolve; });
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {Launch} launch
+   * @param {Watch} [watch]
+   */
+  constructor(module, launch, { patience = Infinity, onOutput, onMessage } = {}) {
+    Process.#address ||= URL.createObjectURL(new Blob([Process.source], { type: "text/javascript" }));
+    this.#worker = new Worker(Process.#address);
+    this.#worker.postMessage({ module, launch, source: Process.source });
+
+    // Questions are counted, and not time, which also passes while a laptop sleeps.
+    let unanswered = 0;
+    this.#watchdog = setInterval(() => {
+      if (++unanswered > 2 * patience) this.#end("stuck");
+      else this.#worker.postMessage({});
+    }, 500);
+
+    this.#worker.onmessage = (/** @type {MessageEvent<Report>} */ { data }) => {
+      if ("output" in data) {
+        this.#keep(data.output);
+        onOutput?.(data.output, data.fd);
+      } else if ("message" in data) onMessage?.(data.message);
+      else if ("looping" in data) this.#looping = data.looping;
+      else if ("alive" in data) [unanswered, this.#looping] = [0, ""];
+      else this.#end(data.how, data.code, data.files);
+    };
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#keep(`${event.message ?? "the browser would not start a worker"}\n`);
+      this.#end("crash");
+    };
+  }
+
+  /**
+   * Calls the program's global function "receive".
+   * @param {unknown} message
+   */
+  send(message) { this.#worker.postMessage({ message }); }
+
+  kill() { this.#end("killed"); }
+
+  /** @param {string} text */
+  #keep(text) {
+    const all = this.#output + text, half = Process.#mostOutput / 2;
+    this.#output = all.length > 2 * half ? `${all.slice(0, half)}\n...\n${all.slice(-half)}` : all;
+  }
+
+  /**
+   * @param {Ending["how"]} how
+   * @param {Ending["files"]} files
+   */
+  #end(how, code = -1, files = {}) {
+    clearInterval(this.#watchdog);
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+    this.#resolve({ how, code, output: this.#output, looping: this.#looping, files });
+  }
+}

@@ -1,0 +1,98 @@
+// @ts-check
+"use strict";
+
+// The worker's side of a Process. A program finds "send", "looping" and "Process" among the globals, and may set "receive".
+
+/** @param {Report} report */
+function tell(report) { postMessage(report); }
+
+/** Passes on what a program prints, but of a flood only a sample, so that the page stays quick. */
+class Printer {
+  static #most = 8 << 10; // characters in a moment
+  static #moment = 50; // milliseconds
+  #decoder = new TextDecoder();
+  #since = 0;
+  #spent = 0;
+  #held = "";
+  #fd;
+
+  /** @param {number} fd */
+  constructor(fd) { this.#fd = fd; }
+
+  /** @param {Uint8Array} bytes */
+  print(bytes) {
+    this.#held += this.#decoder.decode(bytes, { stream: true });
+    if (this.#held.length > 4 * Printer.#most) {
+      this.#held = `${this.#held.slice(0, Printer.#most)}\n...\n${this.#held.slice(-Printer.#most)}`;
+    }
+    if (realNow() - this.#since > Printer.#moment) [this.#since, this.#spent] = [realNow(), 0];
+    if (this.#spent < Printer.#most) this.flush();
+  }
+
+  flush() {
+    if (this.#held) tell({ output: this.#held, fd: this.#fd });
+    this.#spent += this.#held.length + 100; // a message has a cost of its own
+    this.#held = "";
+  }
+}
+
+const realNow = performance.now.bind(performance);
+const printers = [new Printer(1), new Printer(2)];
+const flush = () => printers.forEach((printer) => printer.flush());
+let lastHeard = 0;
+
+const program = Object.assign(globalThis, {
+  Process,
+  /** @type {(message: unknown) => void} */
+  receive() {},
+  /** @param {unknown} message */
+  send(message) {
+    flush();
+    tell({ message });
+  },
+  /** @param {string} place A loop that the program is in. */
+  looping(place) {
+    if (realNow() - lastHeard < 1000) return;
+    lastHeard = realNow() - 800; // say so again soon, unless the program stops to listen
+    flush();
+    tell({ looping: place });
+  },
+});
+
+/** @param {{module: WebAssembly.Module, launch: Launch, source: string}} order */
+function start({ module, launch, source }) {
+  Process.source = source;
+  const files = new MemoryFiles(launch.files ?? {}, (fd, bytes) => printers[fd === 1 ? 0 : 1].print(bytes));
+  // Go's own object stays behind ours, to refuse the calls that ours lacks.
+  const { fs: refusals } = /** @type {{fs?: object}} */ (globalThis);
+  Object.setPrototypeOf(MemoryFiles.prototype, refusals ?? null);
+  Object.assign(globalThis, { fs: files });
+
+  /** @type {(how: "exit" | "crash", code: number) => void} */
+  const end = (how, code) => {
+    flush();
+    tell({ how, code, files: files.written() });
+  };
+  // The browser's own limits, such as that on the depth of calls, arrive as exceptions.
+  const crash = (/** @type {unknown} */ error) => {
+    printers[1].print(new TextEncoder().encode(`${error}\n`));
+    end("crash", -1);
+  };
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    crash(event.error ?? event.message);
+  });
+
+  const go = Object.assign(new Go(), { argv: launch.args, env: launch.env ?? {}, exit: (/** @type {number} */ code) => end("exit", code) });
+  go.run(new WebAssembly.Instance(module, go.importObject)).catch(crash);
+}
+
+onmessage = ({ data }) => {
+  lastHeard = realNow();
+  if ("module" in data) start(data);
+  else if ("message" in data) program.receive(data.message);
+  else {
+    flush();
+    tell({ alive: true });
+  }
+};
