@@ -8,3 +8,8 @@ require (
 	github.com/google/go-cmp v0.7.0
 	golang.org/x/sys v0.50.0
 )
+
+ignore (
+	./handins
+	./myloop
+)

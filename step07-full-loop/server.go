@@ -34,7 +34,10 @@ func serve(ln *sock.Listener, loop *ae.Loop, idle time.Duration) error {
 		return err
 	}
 	s.loop.AddTimeEvent(ae.TimeEvent{Every: time.Second, Fire: s.report})
-	return loop.Run()
+	if err := loop.Run(); err != nil {
+		return err
+	}
+	return s.finish()
 }
 
 func (s *server) accept(int) {

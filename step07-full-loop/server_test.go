@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+	"io"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
+	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step05-file-events/poller"
 )
@@ -42,5 +45,27 @@ func TestEchoStopsCleanlyOnASignal(t *testing.T) {
 		if code := p.Wait(); code != 0 {
 			t.Errorf("%v: exit code %d, want 0", sig, code)
 		}
+	}
+}
+
+func TestEchoSendsWhatItOwesBeforeItStops(t *testing.T) {
+	p := steptest.Start(t, "-echo")
+	c, stuck, data := p.Served(), p.Served(), echocheck.Numbered()
+	stuck.Stall(data)
+	c.Stall(data)
+	p.Signal(unix.SIGTERM)
+	steptest.Eventually(t, "the listener to close", func() bool {
+		late, err := echocheck.Dial(p.Addr, steptest.Patience)
+		return err != nil || late.Close() != nil
+	})
+	for buf := make([]byte, 1<<20); ; {
+		if _, err := c.Receive(buf); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			t.Fatalf("the echo was cut off: %v", err)
+		}
+	}
+	if code := p.Wait(); code != 0 { // the stuck client cannot keep it
+		t.Errorf("exit code %d, want 0", code)
 	}
 }
