@@ -1,0 +1,149 @@
+//go:build exercise
+
+package stages
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/child"
+	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
+)
+
+const crowdSize = 2000
+
+// Go raises its own limit on descriptors, but gives its children the old one
+// unless the limit has been set. A server in another language needs room too.
+var descriptorLimit = func() (limit syscall.Rlimit) {
+	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // if not, checks with a crowd are skipped
+	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
+	return limit
+}()
+
+// another starts one more copy of the server.
+func another(t *testing.T, args ...string) *steptest.Process {
+	t.Helper()
+	p, err := steptest.Launch(t, 0, args...)
+	check.NoError(t, "another copy of the server starts", err)
+	p.Patience = check.Patience
+	p.GuardMemory()
+	return p
+}
+
+// bestOfThree is for what a busy machine can spoil: it needs only one success.
+func bestOfThree(try func() error) (err error) {
+	for range 3 {
+		if err = try(); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// paused stops the server while do runs, so that its next wait reports all that do did.
+func paused(s check.Server, do func()) {
+	const moment = 30 * time.Millisecond // for signals and packets to arrive
+	time.Sleep(moment)
+	s.Signal(syscall.SIGSTOP)
+	defer s.Signal(syscall.SIGCONT)
+	time.Sleep(moment)
+	do()
+	time.Sleep(moment)
+}
+
+// neverWakes is stricter than Sleeps: it allows no tick, even once a second.
+func neverWakes(t *testing.T, s check.Server, when, cause string) {
+	t.Helper()
+	const span = 1100 * time.Millisecond
+	s.Sleeps(when, cause)
+	must(t, "the server does not wake "+when, bestOfThree(func() error {
+		before := sleepsByThread(s)
+		time.Sleep(span)
+		for thread, sleeps := range sleepsByThread(s) {
+			if earlier, known := before[thread]; known && sleeps > earlier {
+				return fmt.Errorf("in %v, its count of wake-ups rose by %d", span, sleeps-earlier)
+			}
+		}
+		return nil
+	}), cause)
+}
+
+var sleepCount = regexp.MustCompile(`\nvoluntary_ctxt_switches:\s*(\d+)`)
+
+// sleepsByThread leaves out threads that wait on a lock: they are the language's own helpers.
+func sleepsByThread(s check.Server) map[int]int {
+	sleeps := map[int]int{}
+	for _, thread := range s.Threads() {
+		dir := fmt.Sprintf("/proc/%d/task/%d/", s.PID(), thread)
+		place, _ := os.ReadFile(dir + "wchan") // a thread may end as we look
+		status, _ := os.ReadFile(dir + "status")
+		if m := sleepCount.FindSubmatch(status); m != nil && !strings.Contains(string(place), "futex") {
+			sleeps[thread], _ = strconv.Atoi(string(m[1]))
+		}
+	}
+	return sleeps
+}
+
+func gatherCrowd(t *testing.T, s check.Server) {
+	t.Helper()
+	if descriptorLimit.Cur < crowdSize+100 {
+		check.NoError(t, "", echocheck.NeedsDescriptors)
+	}
+	if served := s.Crowd(crowdSize); served < crowdSize {
+		fail(t, "2,000 clients are served at once", "the server still uses select, or still turns away descriptors above 1023",
+			"it served %d, and closed the next", served)
+	}
+}
+
+// costsTheSame compares the server, beside a crowd, with a copy that has one
+// client. They take turns, and the cheapest batch of each counts.
+func costsTheSame(t *testing.T, s check.Server, cause string, args ...string) {
+	t.Helper()
+	const batch, fewestRounds, mostRounds = 100, 8, 40
+	check.NoError(t, "", child.Watchable())
+	gatherCrowd(t, s)
+	cost := func(p *steptest.Process, c *echocheck.Client) time.Duration {
+		before := p.Usage().CPU
+		for range batch {
+			check.NoError(t, "a line comes back", c.RoundTrip("hello\n"))
+		}
+		return (p.Usage().CPU - before) / batch
+	}
+	twin := another(t, args...)
+	one, many := twin.Served(), s.Served()
+	alone, beside := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
+	for round := range mostRounds {
+		alone, beside = min(alone, cost(twin, one)), min(beside, cost(s.Process, many))
+		if round+1 >= fewestRounds && beside < 2*alone {
+			return
+		}
+	}
+	fail(t, "an echo costs less than twice as much CPU time beside 2,000 silent clients", cause,
+		"it cost %v alone, and %v beside them", alone, beside)
+}
+
+// exits waits for the server to end with status 0.
+func exits(t *testing.T, p *steptest.Process, patience time.Duration, cause string) {
+	t.Helper()
+	const expected = "the server exits with status 0"
+	if !echocheck.Soon(patience, p.Exited) {
+		fail(t, expected, cause, "it was still running after %v", patience)
+	}
+	if status := p.Wait(); status < 0 {
+		fail(t, expected, "nothing catches that signal, or nothing did yet when \"listening on\" was printed", "the signal killed it")
+	} else if status > 0 {
+		fail(t, expected, "it panicked, or took a closed descriptor for a fatal error", "its status was %d", status)
+	}
+}
+
+// The model kernel hears of what happened during a pause in no fixed order.
+var realKernel = os.Getenv("EVENTLOOP_KERNEL") != "model"
