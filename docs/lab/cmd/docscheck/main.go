@@ -126,6 +126,7 @@ func (c *checker) checkPage(ctx context.Context, file string, r *report) error {
 	c.checkListings(page, r)
 	c.checkLinks(page, r)
 	c.checkNames(page, r)
+	c.checkWorkshop(page, r)
 	return c.checkTranscripts(ctx, page, r)
 }
 

@@ -20,23 +20,26 @@ type names struct {
 	settings []string            // the variables that any target takes, as patterns for path.Match
 	targets  []string            // as patterns for path.Match
 	tests    []string            // tests, benchmarks, fuzz targets and examples
+	checks   map[string]bool     // every string in the files that define a learner's checks
 	flags    map[string][]string // by the folder that defines them
 	imports  map[string][]string // folder to the course's folders that it imports
 }
 
 var (
-	makeRule     = regexp.MustCompile(`(?m)^(# Not a target:\n)?([a-z][\w%-]*):(?:[^=]|$)`)
-	makeOptions  = regexp.MustCompile(`(?m)^([\w-]+)\.options = (.*)$`)
-	makeSettings = regexp.MustCompile(`(?m)^SETTINGS := (.*)$`)
-	testFunction = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
-	courseImport = regexp.MustCompile(`"eventloop/([\w/-]+)"`)
-	flagCall     = regexp.MustCompile(
+	makeRule      = regexp.MustCompile(`(?m)^(# Not a target:\n)?([a-z][\w%-]*):(?:[^=]|$)`)
+	makeOptions   = regexp.MustCompile(`(?m)^([\w-]+)\.options = (.*)$`)
+	makeSettings  = regexp.MustCompile(`(?m)^SETTINGS := (.*)$`)
+	testFunction  = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
+	definesChecks = regexp.MustCompile(`^docs/(kit|stages)/|/exercises/.*_test\.go$`)
+	goString      = regexp.MustCompile(`"((?:[^"\\\n]|\\.)*)"`)
+	courseImport  = regexp.MustCompile(`"eventloop/([\w/-]+)"`)
+	flagCall      = regexp.MustCompile(
 		`(?:\b(?:flags?|cli)\.\w+|\wFlag|\.(?:Bool|Int|Int64|Float64|String|Duration|Func|\w*Var))\((?:[^,"\n]+, )?"([\w-]+)",`)
 )
 
 func collectNames(ctx context.Context, root string, files []string) (*names, error) {
 	repo := os.DirFS(root)
-	n := &names{options: map[string][]string{}, flags: map[string][]string{}, imports: map[string][]string{}}
+	n := &names{checks: map[string]bool{}, options: map[string][]string{}, flags: map[string][]string{}, imports: map[string][]string{}}
 	for _, file := range files {
 		if path.Ext(file) != ".go" {
 			continue
@@ -44,6 +47,11 @@ func collectNames(ctx context.Context, root string, files []string) (*names, err
 		source, err := manuscript.ReadText(repo, file)
 		if err != nil {
 			return nil, err
+		}
+		if definesChecks.MatchString(file) {
+			for _, text := range captures(goString, source) {
+				n.checks[text] = true
+			}
 		}
 		dir := path.Dir(file)
 		n.tests = append(n.tests, captures(testFunction, source)...)
