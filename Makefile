@@ -9,17 +9,18 @@ PORTBASE ?= 7100
 help:
 	@awk -F ' *## *' '/^##@/ { print "\n" substr($$0, 5) } \
 		/^## / { printf "  make %-24s %s\n", $$2, $$3 }' Makefile
-	@printf '\nARGS passes flags, as in: make step04 ARGS=-edge. Start reading at docs/README.md.\n'
+	@printf '\n%s\n%s\n' 'ARGS passes flags, as in: make step04 ARGS=-edge. Start reading at docs/README.md.' \
+		'KERNEL=model puts run, stepNN, stage, exercise or test on the model kernel.'
 
 ##@ Run the steps
 
 ## run ## step 07, the Redis-protocol server; STEP=03 runs another
-run.options = STEP NAME DIR ARGS
+run.options = STEP NAME DIR KERNEL ARGS
 run:
 	@$(if $(NAME)$(DIR),$(call tool,exercise) run $(options) -portbase $(PORTBASE) -- $(ARGS),$(call serve,$(or $(number),7)))
 
 ## step01 ... step07 ## one step, on port 7101 ... 7107
-step.options = ARGS
+step.options = KERNEL ARGS
 step01 step02 step03 step04 step05 step06 step07:
 	@$(call serve,$(@:step0%=%))
 
@@ -56,7 +57,7 @@ stages:
 	@$(call tool,exercise) stages $(options)
 
 ## hint STAGE=3 ## a nudge; LEVEL=2 and LEVEL=3 give more
-hint.options = STAGE NAME STEP LEVEL DIR
+hint.options = STAGE NAME STEP LEVEL
 hint:
 	@$(call tool,exercise) hint $(options)
 
@@ -132,21 +133,25 @@ dist:
 	@$(call tool,dist) $(ARGS)
 
 ## grade DIR=handins ## run and mark the loop in each folder there
-grade.options = DIR ARGS
+grade.options = DIR STAGE CMD ARGS
 grade:
 	@$(call tool,exercise) grade $(options) -- $(ARGS)
 
 ##@ Work on the course
 
 ## test ## every test; STEP=03 tests one step
-test.options = STEP ARGS
+test.options = STEP KERNEL ARGS
 test:
-	$(if $(STEP),go test $(RACE) $(ARGS) ./$(call folder,$(number))/...,$(test_everything))
+	@$(if $(STEP),$(call test_step,$(number)),$(if $(filter model,$(KERNEL)),$(test_on_model),$(test_everything)))
+
+test_step = $(call go_step,$1,test,-tests) $(RACE) $(ARGS) ./$(call folder,$1)/...
+test_on_model = $(call model,-tests .) go test $(overlay) $(RACE) $(ARGS) $(patsubst %,./%/...,$(wildcard step0*))
 
 # Plain go test does not say what it skipped, or why; gotestsum does.
 define test_everything
-@go -C docs/lab build -o $(bin)/gotestsum gotest.tools/gotestsum
+go -C docs/lab build -o $(bin)/gotestsum gotest.tools/gotestsum
 @$(bin)/gotestsum --format-hide-empty-pkg -- $(RACE) $(ARGS) ./...
+@$(if $(lacking),$(if $(KERNEL),,$(call test_step,4)))
 @cd docs/lab && $(bin)/gotestsum --format-hide-empty-pkg -- $(ARGS) ./...
 @$(call tool,docscheck)
 endef
@@ -154,7 +159,7 @@ endef
 ## lint ## golangci-lint, on everything
 lint:
 	golangci-lint run ./...
-	golangci-lint run --build-tags solution $(addprefix ./,$(wildcard step0*/exercises/*/))
+	@$(call tool,exercise) lint
 	cd docs/lab && golangci-lint run ./...
 
 ## fuzz ## fuzz the protocol parser for 30 seconds
@@ -182,4 +187,4 @@ traces.options = ARGS
 traces:
 	@$(call tool,trace) -record $(ARGS)
 
-include docs/lab/make/options.mk docs/lab/make/build.mk
+include docs/lab/make/options.mk docs/lab/make/build.mk docs/lab/make/kernel.mk

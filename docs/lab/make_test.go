@@ -3,6 +3,7 @@ package lab
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func dryRun(t *testing.T, environment, args string) (string, error) {
 	root, err := course.Root()
 	steptest.Must(t, err)
 	cmd := exec.CommandContext(t.Context(), "make", append([]string{"-n"}, strings.Fields(args)...)...)
-	cmd.Dir, cmd.Env = root, append(strings.Fields(environment), "PATH="+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = root, append([]string{"PATH=" + os.Getenv("PATH")}, strings.Fields(environment)...)
 	out, err := cmd.CombinedOutput()
 	return strings.Join(strings.Fields(string(out)), " "), err
 }
@@ -66,11 +67,39 @@ func TestMakeRefusesAMistakeBeforeItRunsAnything(t *testing.T) {
 		"stage STEP=3":        "did you mean STAGE=?",
 		"demo STEP=3 LEVEL=2": "does not take LEVEL=. It takes STEP=, NAME=",
 		"doctor STEP=3":       "It takes no options",
+		"bench kernel=model":  "measures the real kernel",
+		"run KERNEL=bsd":      `there is no kernel "bsd"`,
 		"run STEP=8":          `there is no step "8"`,
 		"run PORTBASE=high":   "not a port number",
 	} {
 		if got, err := dryRun(t, "", args); err == nil || !strings.Contains(got, want) || strings.Contains(got, "build") {
 			t.Errorf("make %s: got %q and %v, want only a refusal with %q", args, got, err, want)
+		}
+	}
+}
+
+func TestMakeUsesTheModelWhenAskedOrWhenTheSystemLacksEpoll(t *testing.T) {
+	for _, c := range []struct{ system, args, want string }{
+		{"Linux", "step04", "real"},
+		{"Linux", "test", "real"},
+		{"Linux", "run KERNEL=Model", "model"},
+		{"Linux", "test KERNEL=model", "model"},
+		{"Darwin", "step03", "real"},
+		{"Darwin", "step05 ARGS=-backend=kqueue", "real"},
+		{"Darwin", "step05 ARGS=-backend=epoll", "model"},
+		{"Darwin", "run STEP=4", "model"},
+		{"Darwin", "test STEP=4", "model"},
+		{"Darwin", "test", "model"},
+		{"Darwin", "step04 KERNEL=real", "Darwin has no epoll"},
+	} {
+		bin := t.TempDir()
+		steptest.Must(t, os.WriteFile(filepath.Join(bin, "uname"), []byte("#!/bin/sh\necho "+c.system), 0o777))
+		got, err := dryRun(t, "PATH="+bin+":"+os.Getenv("PATH"), c.args)
+		if err == nil {
+			got = map[bool]string{false: "real", true: "model"}[strings.Contains(got, "-overlay")]
+		}
+		if !strings.Contains(got, c.want) || (err != nil) == (c.want == "real" || c.want == "model") {
+			t.Errorf("make %s on %s: got %q and %v, want %q", c.args, c.system, got, err, c.want)
 		}
 	}
 }

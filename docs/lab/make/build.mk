@@ -18,7 +18,7 @@ folder = $(wildcard step0$1-*)
 address = 127.0.0.1:$$(($(PORTBASE) + $1))
 
 # Build, then exec, so that Ctrl-C and exit codes are the program's own.
-serve = go build -o $(bin)/step0$1 ./$(call folder,$1) && exec $(bin)/step0$1 -addr $(call address,$1) $(ARGS)
+serve = $(call go_step,$1,build) -o $(bin)/step0$1 ./$(call folder,$1) && exec $(bin)/step0$1 -addr $(call address,$1) $(ARGS)
 tool = go -C docs/lab build -o $(bin)/$1 ./cmd/$1 && exec $(bin)/$1
 
 # sh cannot read a script that Windows has given CRLF line endings.

@@ -44,7 +44,9 @@ endif
 
 taken := $(strip $(foreach each,$(goals),$(call takes,$(each))))
 refused := $(firstword $(foreach each,$(typed),$(if $(filter $(taken) PORTBASE,$(call upper,$(each))),,$(each))))
-ifneq ($(refused),)
+ifneq ($(and $(filter KERNEL,$(call upper,$(refused))),$(filter demo trace traces compare bench soak,$(goal))),)
+$(error make $(goal) measures the real kernel; leave out KERNEL=)
+else ifneq ($(refused),)
 near := $(shell awk -v typed=$(call quote,$(refused)) -v known='$(taken) PORTBASE' -f docs/lab/make/near.awk)
 $(error make $(goal) does not take $(refused)=$(if $(near),; did you mean $(near)=?,.) It takes $(or $(subst = ,=$(comma) ,$(taken:%=%=)),no options))
 endif
