@@ -39,7 +39,8 @@ check_system() {
 	Linux*)
 		ok "Linux $(uname -m): every step runs here" ;;
 	Darwin* | FreeBSD*)
-		note "$system has no epoll, so step 04 and the traces do not run here" "For those, $container." ;;
+		note "$system has no epoll or strace: step 04 runs on a model of the kernel, and traces are recorded ones" \
+			'Nothing to do. docs/model-kernel.md says more.' ;;
 	*)
 		problem "the steps do not run on $system" "On Windows use WSL2 (wsl --install); or $container." ;;
 	esac

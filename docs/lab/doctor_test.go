@@ -68,6 +68,7 @@ func TestDoctorFindsEachFaultAndGivesItsRemedy(t *testing.T) {
 		{"a go.work above", "", machine{"go": `[ "$2" = GOWORK ] && echo /go.work; ` + fakeGo("1.26.1")}, true, "GOWORK=off"},
 		{"no make", "", machine{"make": ""}, false, "apt-get install make"},
 		{"macOS", "", machine{"uname": "echo Darwin"}, true, "brew install redis"},
+		{"macOS needs no container", "", machine{"uname": "echo Darwin"}, true, "model of the kernel"},
 		{"Git Bash", "", machine{"uname": "echo MINGW64_NT"}, false, "wsl --install"},
 		{"WSL1", "", machine{"uname": `[ $1 = -r ] && echo 4.4.0-19041-Microsoft || echo Linux`}, false, "--set-version"},
 		{"few descriptors", "ulimit -n 256", nil, true, "descriptor limit: 256, too few"},
