@@ -9,7 +9,6 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strconv"
@@ -142,7 +141,7 @@ func abort(expected, happened string) {
 	os.Exit(1)
 }
 
-var answerLine = regexp.MustCompile(`/((?:exercise|solution)\.go:\d+)`)
+var answerLine = regexp.MustCompile(`/(exercise\.go:\d+)`)
 
 // position says which line of the answer is running, if any is.
 func position() string {
@@ -156,10 +155,9 @@ func position() string {
 // guardMemory ends a loop that appends, recurses or starts goroutines for ever,
 // before it fills the machine.
 var guardMemory = sync.OnceFunc(func() {
-	debug.SetMaxStack(child.MostMemory / 8) // one stack doubles faster than we can look
 	go func() {
 		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-		for range time.Tick(100 * time.Millisecond) {
+		for range time.Tick(20 * time.Millisecond) {
 			if metrics.Read(memory); memory[0].Value.Uint64()-memory[1].Value.Uint64() > child.MostMemory {
 				abort("a few megabytes of memory", "something grew past 512 MiB")
 			}

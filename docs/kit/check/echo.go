@@ -3,7 +3,9 @@ package check
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"testing"
+	"time"
 
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
@@ -32,6 +34,26 @@ func Echo(t *testing.T, mode Mode) {
 		if c.Needs&lacks == 0 {
 			mode.Run(t, c.Name)
 		}
+	}
+	if !mode.NeverIdle && !mode.OneAtATime {
+		Serving(t, "a server with no timers is never woken for nothing", staysAsleep)
+	}
+}
+
+func staysAsleep(t *testing.T, s Server) {
+	t.Helper()
+	const span = 300 * time.Millisecond
+	s.Served()
+	wakeUps, since := s.Usage().WakeUps, time.Now()
+	if !echocheck.Soon(Patience, func() bool {
+		quiet := time.Since(since)
+		if now := s.Usage().WakeUps; now != wakeUps {
+			wakeUps, since, quiet = now, time.Now(), 0
+		}
+		return quiet > span
+	}) {
+		NoError(t, "the server sleeps until its client speaks", Because(fmt.Errorf("it never slept for %v", span),
+			"the wait has a timeout, though nothing is due at any time; wait for ever"))
 	}
 }
 

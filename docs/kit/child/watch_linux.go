@@ -26,7 +26,7 @@ func (s *Server) Usage() (u echocheck.Usage, _ error) {
 		u.Writes += number(io["syscw"])
 	}
 	u.Resident = resident(s.PID)
-	_, u.WakeUps = s.activity()
+	u.Running, u.WakeUps = s.activity()
 	return u, Watchable()
 }
 
@@ -68,6 +68,18 @@ func (s *Server) Interrupt() error {
 		_ = unix.Tgkill(s.PID, tid, unix.SIGURG) // the thread may have ended
 	}
 	return Watchable()
+}
+
+// Pause stops the server while meanwhile runs.
+func (s *Server) Pause(meanwhile func()) error {
+	if err := Watchable(); err != nil {
+		return err
+	}
+	_ = unix.Kill(s.PID, unix.SIGSTOP) // if it has ended, its clients will say so
+	defer func() { _ = unix.Kill(s.PID, unix.SIGCONT) }()
+	echocheck.Soon(time.Second, func() bool { return fields(s.PID, "status")["State"] == "T" })
+	meanwhile()
+	return nil
 }
 
 // Limit lowers the server's limit on descriptors, until restore is called.

@@ -40,6 +40,9 @@ func (s *Server) Threads() []int { return nil }
 // Interrupt needs Linux.
 func (s *Server) Interrupt() error { return Watchable() }
 
+// Pause needs Linux.
+func (s *Server) Pause(func()) error { return Watchable() }
+
 // Limit needs Linux.
 func (s *Server) Limit(int) (func(), error) { return nil, Watchable() }
 

@@ -8,6 +8,13 @@ const (
 	Wasted  = "every client is read in every turn, and not just those that the kernel says are ready"
 )
 
+// Other causes that more than one check can see.
+const (
+	blocked   = "the server blocks or loops in write, where it should keep the rest and go on to other clients"
+	cutShort  = "the server closes at end of file with bytes still owed"
+	inherited = "the state of a closed client is kept under its number, and the next client inherits it"
+)
+
 // Checks is the suite, simplest first. Each cause assumes that the checks
 // before it have passed.
 var Checks = []Check{{
@@ -29,7 +36,7 @@ var Checks = []Check{{
 }, {
 	Name: "a half-closed client gets every byte, then end of file", run: halfClose, Chapter: 2,
 	Expected: "a client that sends 8 MiB and shuts its sending side gets it all back, and is then closed",
-	cause:    "the server closes at end of file with bytes still owed",
+	cause:    cutShort,
 }, {
 	Name: "a reset harms nobody else", run: reset, Chapter: 2,
 	Expected: "after a client resets its connection, a new one gets its line back",
@@ -41,7 +48,7 @@ var Checks = []Check{{
 }, {
 	Name: "a client that never reads holds nobody up", run: neverReads, Chapter: 2, Needs: Concurrency,
 	Expected: "a second client gets its line back while the first reads nothing",
-	cause:    "the server blocks or loops in write, where it should keep the rest and go on to other clients",
+	cause:    blocked,
 }, {
 	Name: "a slow reader gets nobody else's bytes", run: ownBytes, Chapter: 2, Needs: Concurrency,
 	Expected: "A sends until it blocks, B sends a megabyte, and then A reads: each gets back its own bytes",
@@ -57,7 +64,7 @@ var Checks = []Check{{
 }, {
 	Name: "a reused descriptor number starts afresh", run: reuse, Chapter: 2, Needs: Concurrency,
 	Expected: "clients that connect as others leave get their own lines back, and nothing else",
-	cause:    "the state of a closed client is kept under its number, and the next client inherits it",
+	cause:    inherited,
 }, {
 	Name: "signals do no harm", run: signals, Chapter: 3,
 	Expected: "every byte comes back, though signals interrupt the server's calls",

@@ -13,6 +13,8 @@ type Process interface {
 	Sleeps(patience time.Duration) (bool, error)
 	// Interrupt makes any call in which it is asleep fail with EINTR.
 	Interrupt() error
+	// Pause stops it, as Ctrl-Z would, while meanwhile runs.
+	Pause(meanwhile func()) error
 	// Limit lowers its limit on descriptors, until restore is called.
 	Limit(descriptors int) (restore func(), err error)
 }
@@ -24,6 +26,7 @@ type Usage struct {
 	Reads, Writes        int // calls of read and write, but not of recv and send
 	WakeUps              int
 	CPU                  time.Duration
+	Running              bool // some thread has a CPU, or wants one
 }
 
 // The checks in this file watch the server's process as well as its replies.
@@ -39,6 +42,25 @@ func (t *trial) usage() Usage {
 	usage, err := t.process().Usage()
 	t.must(err)
 	return usage
+}
+
+// settle waits until the server has done what it can with what it was sent. It
+// has if it sleeps, or has had its fill of CPU time without growing. Time on the
+// clock would prove nothing on a busy machine, so that is only the last resort.
+func (t *trial) settle() {
+	if t.Process != nil {
+		if base, err := t.Process.Usage(); err == nil {
+			Soon(2*time.Second, func() bool {
+				now := t.usage()
+				if now.Resident > base.Resident {
+					base = now
+				}
+				return !now.Running || now.CPU-base.CPU > 30*time.Millisecond
+			})
+			return
+		}
+	}
+	time.Sleep(50 * time.Millisecond)
 }
 
 // AwaitSleep fails unless p goes to sleep within patience.
@@ -66,13 +88,13 @@ func idleAroundStall(t *trial) {
 	t.process()
 	c := t.served()
 	asleep := func() { t.sleeps(c, "while its client has sent megabytes and reads nothing", "") }
-	t.catchUp(c, stall(c, asleep))
+	t.catchUp(c, t.stall(c, asleep), gaveUp)
 	t.sleeps(c, "once a slow client has caught up", "the server still waits for room to write when nothing is owed")
-	owed := stall(c, func() {})
+	owed := t.stall(c, func() {})
 	t.must(c.CloseWrite())
 	t.sleeps(c, "while it owes bytes to a client that has shut its sending side",
 		"the server still waits to read from a client that is at end of file")
-	t.catchUp(c, owed)
+	t.catchUp(c, owed, cutShort)
 }
 
 func closed(t *trial) {
@@ -89,6 +111,7 @@ func closed(t *trial) {
 		c := t.served()
 		open := t.usage().Descriptors
 		c.Stall(way.unread)
+		t.settle()
 		t.must(way.leave(c))
 		if !Soon(c.Patience, func() bool { return t.usage().Descriptors < open }) {
 			t.must(fmt.Errorf("the descriptor was still open %v after the client %s", c.Patience, way.how))
@@ -102,11 +125,12 @@ func signals(t *trial) {
 			time.Sleep(10 * time.Millisecond) // the stimulus: a signal must find the server asleep
 			t.must(t.process().Interrupt())
 		}
+		t.must(t.Process.Pause(func() {})) // this ends epoll_wait even in a program that handles no signal
 	}
 	c := t.served()
 	pester()
 	t.must(c.RoundTrip("still there?\n"))
-	err := c.Expect(stall(c, pester))
+	err := c.Expect(t.stall(c, pester))
 	if garbled(err) {
 		t.blame(err, Lost) // a signal cuts even a blocking write short
 	}
@@ -119,7 +143,18 @@ func signals(t *trial) {
 func readsTheReady(t *trial) {
 	const silent, lines = 200, 20
 	t.usage()
-	t.must(new(Crowd).Grow(t.connect, Hello, silent))
+	var crowd Crowd
+	defer func() { crowd.Close() }()
+	t.must(crowd.Grow(t.connect, Hello, silent))
+	// All are ready in one turn, for a loop that goes on using old events.
+	t.must(t.Process.Pause(func() {
+		for _, c := range crowd {
+			t.must(c.Send([]byte("x")))
+		}
+	}))
+	for _, c := range crowd {
+		t.must(c.Expect([]byte("x")))
+	}
 	c := t.served()
 	before := t.usage().Reads
 	for range lines {

@@ -70,7 +70,11 @@ const NeedsDescriptors = Skipped("needs a higher limit on open files (ulimit -Hn
 func (check Check) Run(s Server) (err error) {
 	t := &trial{Server: s}
 	defer func() {
-		defer func() { t.clients.Close() }()
+		defer func() {
+			for _, c := range t.clients {
+				c.Close() // politely: an early check must not be failed by a reset
+			}
+		}()
 		switch ended := recover().(type) {
 		case nil:
 		case Skipped:

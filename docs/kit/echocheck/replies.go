@@ -43,41 +43,41 @@ func pieces(t *trial) {
 	}
 }
 
-func slowReader(t *trial) { t.flood(t.dial(), func() {}) }
+const gaveUp = "the server closes a client whose write says EAGAIN, or is cut short; neither is a failure"
+
+func slowReader(t *trial) {
+	c := t.dial()
+	t.catchUp(c, t.flood(c, func() {}), gaveUp)
+}
 
 func halfClose(t *trial) {
 	c := t.dial()
-	t.flood(c, func() { _ = c.CloseWrite() })
+	t.catchUp(c, t.flood(c, func() { _ = c.CloseWrite() }), cutShort)
 	t.blame(c.ExpectEOF(), "the server does not close a client once read has returned 0 and nothing is owed")
 }
 
-// flood sends 8 MiB, and reads none of it back until it has to.
-func (t *trial) flood(c *Client, afterSending func()) {
-	data := Numbered()
-	sent := c.Stall(data)
+// flood sends 8 MiB. It returns once the server can do no more until c reads.
+func (t *trial) flood(c *Client, afterSending func()) []byte {
+	data, sent := Numbered(), len(t.stall(c, func() {}))
+	if sent == len(data) {
+		afterSending()
+		t.settle()
+		return data
+	}
 	go func() {
-		if c.Send(data[sent:]) == nil { // if not, the bytes will be missed below
+		if c.Send(data[sent:]) == nil { // if not, the bytes will be missed
 			afterSending()
 		}
 	}()
-	time.Sleep(50 * time.Millisecond) // lateness is the stimulus: the server has to fill its send buffer
-	t.catchUp(c, data)
+	return data
 }
 
-func (t *trial) catchUp(c *Client, owed []byte) {
-	err := c.Expect(owed)
-	if errors.Is(err, ErrHung) {
-		t.blame(err, Stalled)
-	}
-	t.must(err)
-}
-
-// stall sends until every buffer between c and the server is full, and returns
-// what it sent. A server that takes no more may only be short of CPU, so it
-// tries again after each call of meanwhile.
-func stall(c *Client, meanwhile func()) []byte {
+// stall sends until every buffer between c and the server is full, or 8 MiB
+// have gone, and returns what it sent. It calls meanwhile whenever it pauses.
+func (t *trial) stall(c *Client, meanwhile func()) []byte {
 	data := Numbered()
 	for sent := c.Stall(data); ; {
+		t.settle()
 		meanwhile()
 		more := c.Stall(data[sent:])
 		if sent += more; more == 0 {
@@ -86,17 +86,34 @@ func stall(c *Client, meanwhile func()) []byte {
 	}
 }
 
+// catchUp reads what c is owed. If the server closes c first, ifClosed is why.
+func (t *trial) catchUp(c *Client, owed []byte, ifClosed string) {
+	err := c.Expect(owed)
+	switch {
+	case errors.Is(err, ErrHung):
+		// If fresh bytes come straight back, the missing ones are gone for good.
+		if probe := (&Client{c.Conn, c.Patience / 6}); probe.RoundTrip("anything left?\n") == nil {
+			t.blame(err, Lost)
+		}
+		t.blame(err, Stalled)
+	case !garbled(err):
+		t.blame(err, ifClosed)
+	}
+	t.must(err)
+}
+
 func reset(t *trial) {
 	for _, unread := range [][]byte{nil, Numbered(), nil} {
 		c := t.dial()
 		err := as("the next client", c.RoundTrip("my turn\n"))
 		if garbled(err) {
-			t.blame(err, "the state of a closed client is kept under its number, and the next client inherits it")
+			t.blame(err, inherited)
 		} else if errors.Is(err, ErrHung) {
 			t.blame(err, "the server does not let go of a client whose read or write has failed")
 		}
 		t.must(err)
 		c.Stall(unread)
+		t.settle()
 		t.must(c.Reset())
 	}
 }
@@ -114,23 +131,29 @@ func many(t *trial) {
 	}
 }
 
-func neverReads(t *trial) { stall(t.dial(), t.newcomer) }
+func neverReads(t *trial) { t.stall(t.dial(), t.newcomer) }
 
 func ownBytes(t *trial) {
 	a, b := t.served(), t.served()
-	owed := stall(a, func() { t.must(as("B", b.RoundTrip("my turn\n"))) })
+	owed := t.stall(a, func() {
+		err := as("B", b.RoundTrip("my turn\n"))
+		if errors.Is(err, ErrHung) {
+			t.blame(err, blocked)
+		}
+		t.must(err)
+	})
 	// So much that it overwrites the whole of any buffer that the two share.
 	other := bytes.Repeat([]byte("B"), 1<<20)
 	go func() { _ = b.Send(other) }() // if this fails, the bytes will be missed
 	t.must(as("B", b.Expect(other)))
-	t.catchUp(a, owed)
+	t.catchUp(a, owed, gaveUp)
 }
 
 func bounded(t *trial) {
 	const most = 128 << 20 // far more than the four socket buffers on the way can hold
-	c, sent := t.served(), 0
-	for more := 1; more > 0; sent += more {
-		if more = c.Stall(Numbered()); sent > most {
+	c := t.served()
+	for sent := 0; len(t.stall(c, func() {})) == len(Numbered()); sent += len(Numbered()) {
+		if sent > most {
 			t.must(fmt.Errorf("the server took over %d MiB that it could not send back", most>>20))
 		}
 	}
@@ -167,7 +190,9 @@ func flatOut(t *trial) {
 			_, err = c.Receive(buf)
 		}
 	}()
-	t.newcomer()
+	for range 5 {
+		t.newcomer()
+	}
 }
 
 func throng(t *trial) {

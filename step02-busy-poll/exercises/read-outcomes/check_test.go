@@ -16,6 +16,10 @@ import (
 func expect(t *testing.T, e *steptest.End, want outcome, wantData string) {
 	t.Helper()
 	data, got := tryRead(e.FD, make([]byte, 8))
+	if want == endOfFile && got != want {
+		check.Fail(t, "the outcome: "+check.Show(want), "%v\nunix.Read never returns io.EOF: "+
+			"it reports end of file as a count of zero, with no error", got)
+	}
 	check.Equal(t, "the outcome", got, want)
 	check.Equal(t, "the bytes", string(data), wantData)
 }

@@ -20,7 +20,7 @@ func TestAnswer(t *testing.T) {
 	check.Echo(t, check.Mode{
 		Silent:  "the listener or the new client was not added with EPOLLIN; see whether control returned an error",
 		Stalled: "a client that wants to write is not switched to EPOLLOUT with EPOLL_CTL_MOD, or not switched back",
-		Wasted:  "the loop walks the map after EpollWait, and not events[:n]",
+		Wasted:  "the loop walks the map or the whole of events after EpollWait, and not just events[:n]",
 	})
 	check.Reading = "docs/04-epoll.md#keeping-the-kernel-up-to-date"
 	check.Serving(t, "the kernel keeps the list of 1,100 clients", func(t *testing.T, s check.Server) {

@@ -45,6 +45,17 @@ func (r *rig) watch(t *testing.T, fd int, mask poller.Mask, name string) {
 	check.NoError(t, "add succeeds", err)
 }
 
+// fire dispatches, and says what fired if the wrong callbacks run.
+func (r *rig) fire(t *testing.T, fired []poller.Fired, note string, want ...string) {
+	t.Helper()
+	r.dispatch(fired)
+	what := "when the wait reports"
+	for _, f := range fired {
+		what += fmt.Sprintf(" %d %s,", f.FD, f.Mask)
+	}
+	r.ran.Expect(t, what+note+" the callbacks", want...)
+}
+
 func TestAnswer(t *testing.T) {
 	check.Reading = "docs/05-file-events.md#back-ends"
 	checkStore(t)
@@ -99,16 +110,15 @@ func checkDispatch(t *testing.T) {
 			r.watch(t, fd, write, "write")
 			r.watch(t, fd, read, "read")
 		}
-		r.dispatch([]poller.Fired{{FD: 7, Mask: both}, {FD: 5, Mask: write}, {FD: 6, Mask: read}})
-		r.ran.Expect(t, "callbacks", "read 7", "write 7", "write 5", "read 6")
+		r.fire(t, []poller.Fired{{FD: 6, Mask: read}, {FD: 5, Mask: write}}, "", "read 6", "write 5")
+		r.fire(t, []poller.Fired{{FD: 7, Mask: both}}, " which is two bits of one mask,", "read 7", "write 7")
 	})
 	check.That(t, "a hang-up, which fires both, runs only the callback that there is", func(t *testing.T) {
 		t.Helper()
 		r := newRig()
 		r.watch(t, 5, read, "read")
 		r.watch(t, 6, write, "write")
-		r.dispatch([]poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: both}})
-		r.ran.Expect(t, "callbacks", "read 5", "write 6")
+		r.fire(t, []poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: both}}, "", "read 5", "write 6")
 	})
 	check.That(t, "a callback removed earlier in the turn does not run", func(t *testing.T) {
 		t.Helper()
@@ -120,7 +130,7 @@ func checkDispatch(t *testing.T) {
 			steptest.Must(t, r.remove(5, both))
 			steptest.Must(t, r.remove(6, both))
 		}))
-		r.dispatch([]poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: read}, {FD: 7, Mask: read}})
-		r.ran.Expect(t, "callbacks, after 5's read callback removes 5 and 6", "read 7")
+		r.fire(t, []poller.Fired{{FD: 5, Mask: both}, {FD: 6, Mask: read}, {FD: 7, Mask: read}},
+			" and 5's read callback removes 5 and 6,", "read 7")
 	})
 }

@@ -25,8 +25,6 @@ func TestAnswer(t *testing.T) {
 		{"a missing key is not an empty string", []string{
 			`CAS k "" b => :0`, "EXISTS k => :0", `SET k "" => +OK`, `CAS k "" b => :1`,
 		}},
-		// PERSIST says 1 only if there was a deadline to remove.
-		{"the key keeps its time to live", []string{"SET k a EX 100 => +OK", "CAS k a b => :1", "PERSIST k => :1"}},
 		{"a list is the wrong type", []string{
 			"RPUSH k a => :1", "CAS k a b => -WRONGTYPE Operation against a key holding the wrong kind of value",
 		}},
@@ -40,6 +38,15 @@ func TestAnswer(t *testing.T) {
 			converse(t, s, c.script)
 		})
 	}
+	check.Serving(t, "the key keeps its time to live", func(t *testing.T, s check.Server) {
+		t.Helper()
+		converse(t, s, []string{"SET k a EX 1000 => +OK", "CAS k a b => :1"})
+		// PERSIST says 1 only if there was a deadline to remove.
+		if s.Dial().Ask("PERSIST k\r\n", ":1\r\n") != nil {
+			check.Fail(t, "after SET k a EX 1000 and CAS k a b, k still expires", "it no longer has an expiry\n"+
+				"this often means that Set was given store.NoDeadline, which removes it, and not store.KeepDeadline")
+		}
+	})
 }
 
 // converse follows each request with a PING, which shows where its reply

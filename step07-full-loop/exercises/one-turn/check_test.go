@@ -58,6 +58,11 @@ func (r *rig) file(takes time.Duration) {
 func (r *rig) expect(wantRan int, want ...string) {
 	r.t.Helper()
 	ran, err := r.turn()
+	r.saw(ran, err, wantRan, want...)
+}
+
+func (r *rig) saw(ran int, err error, wantRan int, want ...string) {
+	r.t.Helper()
 	check.Equal(r.t, "the error", err, r.failure)
 	r.log.Expect(r.t, "the turn", want...)
 	check.Equal(r.t, "the count returned", ran, wantRan)
@@ -80,17 +85,33 @@ func TestAnswer(t *testing.T) {
 	that("the nearest timer ends the poll, and fires in the same turn", func(r *rig) {
 		r.timer(30 * ms)
 		r.timer(10 * ms)
-		r.expect(1, "poll for 10ms", "timer")
+		ran, err := r.turn()
+		if len(r.log) == 1 && r.log[0] == "poll for 10ms" {
+			cause := "the turn never calls l.timers.Process"
+			if _, _ = r.turn(); r.log[len(r.log)-1] == "timer" {
+				cause = "Process is given a clock reading from before the sleep; call l.now() again after the poll"
+			}
+			check.Fail(r.t, "the timer fires after a poll for 10ms", "it did not\nthis often means that %s", cause)
+		}
+		r.saw(ran, err, 1, "poll for 10ms", "timer")
 	})
 	that("a descriptor that ends the poll early does not fire the timer", func(r *rig) {
 		r.timer(10 * ms)
 		r.file(0)
 		r.expect(1, "poll for 10ms", "file")
 	})
-	that("a timer that falls due during a file callback fires after it", func(r *rig) {
+	that("a timer that falls due during a file callback fires before the loop sleeps again", func(r *rig) {
 		r.timer(10 * ms)
 		r.file(15 * ms)
-		r.expect(2, "poll for 10ms", "file", "timer")
+		ran, err := r.turn()
+		if len(r.log) > 2 {
+			r.saw(ran, err, 2, "poll for 10ms", "file", "timer")
+			return
+		}
+		// It read the clock as the poll returned, which is right too.
+		r.saw(ran, err, 1, "poll for 10ms", "file")
+		r.ready = nil
+		r.expect(1, "poll for 0s", "timer")
 	})
 	that("the hooks run on either side of the poll", func(r *rig) {
 		r.beforeSleep, r.afterSleep = r.log.Func("before"), r.log.Func("after")

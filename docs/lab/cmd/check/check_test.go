@@ -1,164 +1,134 @@
 package main
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/proc"
-	"eventloop/docs/lab/internal/term"
 )
 
-// A server takes over a listener. These are the ones that learners write.
-type server func(net.Listener)
-
-func each(handle func(*net.TCPConn)) server {
-	return func(ln net.Listener) {
-		for {
-			conn, err := ln.Accept()
-			if err != nil {
-				return
-			}
-			go func() {
-				defer conn.Close()
-				handle(conn.(*net.TCPConn))
-			}()
-		}
-	}
-}
-
-// relay calls write with each piece that arrives, until end of file.
-func relay(conn net.Conn, write func([]byte)) {
-	buf := make([]byte, 16<<10)
-	for {
-		n, err := conn.Read(buf)
-		if err != nil {
-			return
-		}
-		write(buf[:n])
-	}
-}
-
-func echo(conn *net.TCPConn) { relay(conn, func(data []byte) { _, _ = conn.Write(data) }) }
-
-func dropsPartialWrites(conn *net.TCPConn) {
-	_ = conn.SetWriteBuffer(16 << 10) // so that it fills however slowly this runs
-	raw, _ := conn.SyscallConn()
-	relay(conn, func(data []byte) {
-		_ = raw.Control(func(fd uintptr) { _, _ = syscall.Write(int(fd), data) })
-	})
-}
-
-// closesAtEOF queues its output properly, but does not wait for it to drain.
-func closesAtEOF(conn *net.TCPConn) {
-	queue := make(chan []byte, 1<<16)
-	defer close(queue)
-	go func() {
-		for data := range queue {
-			_, _ = conn.Write(data)
-			time.Sleep(100 * time.Microsecond) // so that it owes something however slow the client
-		}
-	}()
-	relay(conn, func(data []byte) { queue <- append([]byte(nil), data...) })
-}
-
-func oneAtATime() server {
-	var turn sync.Mutex
-	return each(func(conn *net.TCPConn) {
-		turn.Lock()
-		defer turn.Unlock()
-		echo(conn)
-	})
-}
-
-func blocksInWrite() server {
-	var loop sync.Mutex
-	return each(func(conn *net.TCPConn) {
-		relay(conn, func(data []byte) {
-			loop.Lock()
-			defer loop.Unlock()
-			_, _ = conn.Write(data)
-		})
-	})
-}
-
-func acceptsOnce(ln net.Listener) {
-	if conn, err := ln.Accept(); err == nil {
-		ln.Close()
-		echo(conn.(*net.TCPConn))
-	}
-}
-
-func waitsForNewline(conn *net.TCPConn) {
-	for lines := bufio.NewReader(conn); ; {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return
-		}
-		_, _ = conn.Write(line)
-	}
-}
-
-func writesWholeBuffer(conn *net.TCPConn) {
-	relay(conn, func(data []byte) { _, _ = conn.Write(data[:1024]) })
-}
-
-func check(t *testing.T, serve server, patience time.Duration) (string, error) {
+// check returns the report on one line, with any error.
+func check(t *testing.T, o options) (string, error) {
 	t.Helper()
-	ln, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer ln.Close()
-	go serve(ln)
 	var out strings.Builder
-	err = (options{addr: ln.Addr().String(), patience: patience}).run(t.Context(), &out)
-	return out.String(), err
+	o.patience = cmp.Or(o.patience, 3*time.Second)
+	err := o.run(t.Context(), &out)
+	t.Log("\n", &out, err)
+	return strings.Join(strings.Fields(fmt.Sprint(&out, err)), " "), err
 }
 
-func TestSoundServerPasses(t *testing.T) {
-	if out, err := check(t, each(echo), 10*time.Second); err != nil || !strings.Contains(out, "could not be checked") {
-		t.Errorf("%v\n%s", err, out)
+func faulty(t *testing.T) string {
+	t.Helper()
+	steptest.NeedLinux(t)
+	program, err := proc.Build(t.Context(), "testdata/faulty", t.TempDir())
+	steptest.Must(t, err)
+	return program
+}
+
+func TestRightServersPassWhateverTheirDesign(t *testing.T) {
+	program := faulty(t)
+	for name, c := range map[string]struct {
+		needs string
+		options
+	}{
+		"poll":           {"sh", options{command: program}},
+		"inside a shell": {"sh", options{command: "echo building; sh -c '\"$@\"; true' sh " + program}},
+		"goroutines":     {"go", options{dir: " docs/lab/cmd/check/testdata/goroutines/ "}},
+		"asyncio":        {"python3", options{command: "python3 coroutines.py", dir: "testdata"}},
+		"threads":        {"python3", options{command: "python3 testdata/threads.py"}},
+		"node":           {"node", options{command: "node testdata/streams.cjs"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			labtest.Need(t, c.needs)
+			if out, err := check(t, c.options); err != nil || !strings.Contains(out, "All 19 passed") {
+				t.Error("it did not pass every check")
+			}
+		})
 	}
 }
 
-func TestBrokenServerGetsItsCauseAndChapter(t *testing.T) {
-	var all sync.WaitGroup // they mostly wait, so more at once than t.Parallel allows
-	defer all.Wait()
-	for name, c := range map[string]struct {
-		serve                    server
-		evidence, cause, chapter string
-	}{
-		"drops a partial write":   {each(dropsPartialWrites), "came back:", "write took only part", "02-busy-poll"},
-		"serves a single client":  {oneAtATime(), "then nothing for", "blocks on one client", "02-busy-poll"},
-		"closes on a half-close":  {each(closesAtEOF), "then end of file", "bytes still owed", "02-busy-poll"},
-		"blocks in write":         {blocksInWrite(), `sent: "my turn\n"`, "blocks or loops in write", "02-busy-poll"},
-		"accepts once":            {acceptsOnce, "refused", "accepts only once", "01-blocking-io"},
-		"waits for a newline":     {each(waitsForNewline), `sent: "he"`, "waits for a newline", "01-blocking-io"},
-		"writes its whole buffer": {each(writesWholeBuffer), `\x00`, "exactly the n bytes", "01-blocking-io"},
+func TestEachFaultIsCaughtAndItsCauseNamed(t *testing.T) {
+	program := faulty(t)
+	var all errgroup.Group // they mostly wait, so more at once than t.Parallel allows
+	all.SetLimit(6)
+	for fault, cause := range map[string]string{
+		"exits at once":                       "it ended early",
+		"prints nothing":                      "flush it",
+		"prints port 0":                       "getsockname",
+		"never reads":                         "never reaches write",
+		"writes its whole buffer":             "exactly the n bytes",
+		"accepts once":                        "accepts only once",
+		"treats bytes as text":                "treats bytes as text",
+		"ignores write's count":               "write took only part",
+		"takes EAGAIN for an error":           "whose write says EAGAIN",
+		"never waits to write":                "not written to again",
+		"closes with bytes owed":              "with bytes still owed",
+		"never closes":                        "does not close a client",
+		"dies of a reset":                     "ends the server and not just that client",
+		"keeps a closed client's state":       "the next client inherits it",
+		"serves one client":                   "blocks on one client",
+		"blocks in write":                     "blocks or loops in write",
+		"keeps a slice of the shared buffer":  "keep a copy",
+		"buffers without limit":               "goes on reading a client that it owes",
+		"leaks a failed client":               "does not lead to close",
+		"gives up on EINTR":                   "EINTR is taken for an error",
+		"waits with a timeout of 0":           "a timeout of 0",
+		"wakes every 5 ms":                    "a very short one",
+		"always waits to write":               "when it has nothing to write",
+		"watches input that it will not read": "woken for input that it will not read",
+		"leaves write interest on":            "still waits for room to write",
+		"watches end of file":                 "a client that is at end of file",
+		"reads every client":                  "every client is read in every turn",
+		"reads until EAGAIN":                  "no limit on its share",
+		"has select's limit":                  "past 1023",
+		"gives up on EMFILE":                  "EMFILE, ends the server",
+		"spins on EMFILE":                     "the listener stays readable",
 	} {
-		all.Go(func() {
-			t.Run(name, func(t *testing.T) {
-				out, err := check(t, c.serve, 2*time.Second)
-				t.Log("\n" + out)
-				if !errors.Is(err, term.ErrReported) {
-					t.Fatalf("got %v, want a reported failure", err)
-				}
-				for _, want := range []string{c.evidence, c.cause, "Read: docs/" + c.chapter + ".md"} {
-					if !strings.Contains(strings.Join(strings.Fields(out), " "), want) {
-						t.Errorf("the report lacks %q", want)
-					}
+		all.Go(func() error {
+			t.Run(fault, func(t *testing.T) {
+				out, err := check(t, options{command: fmt.Sprintf("%s -fault %q", program, fault)})
+				if err == nil || !strings.Contains(out, cause) {
+					t.Errorf("want a failure that says %q", cause)
 				}
 			})
+			return nil
 		})
+	}
+	steptest.Must(t, all.Wait())
+}
+
+func TestAServerThatFillsTheMemoryIsKilled(t *testing.T) {
+	t.Parallel()
+	out, _ := check(t, options{command: faulty(t) + " -fault 'fills the memory'", patience: time.Minute})
+	if !strings.Contains(out, "grew past 512 MiB") {
+		t.Error("the report does not say so")
+	}
+}
+
+func TestWhatCannotBeCheckedIsSaid(t *testing.T) {
+	program := faulty(t)
+	s, err := proc.Start(t.Context(), program, proc.Options{})
+	steptest.Must(t, err)
+	defer s.Stop()
+	t.Setenv("EVENTLOOP_KERNEL", "model")
+	for want, o := range map[string]options{"CMD=": {addr: s.Addr}, "the model": {command: program}} {
+		out, err := check(t, o)
+		if err != nil || !strings.Contains(out, "skip a server with nothing to do sleeps") ||
+			!strings.Contains(out, "6 could not be checked") || !strings.Contains(out, want) {
+			t.Errorf("want skips, and a reason with %q", want)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/report"
@@ -23,7 +25,7 @@ func TestEveryServerIsMeasuredOrSaysWhyNot(t *testing.T) {
 	if err := build(t.Context(), servers, root, t.TempDir()); err != nil {
 		t.Fatal(err)
 	}
-	p := plan{idle: []int{0, 10, 100}, room: 50, rounds: 1, span: 5 * time.Millisecond}
+	p := plan{idle: []int{0, 10, 100}, room: 50, rounds: 1, span: 5 * time.Millisecond, patience: 3 * time.Second}
 	if err := p.run(t.Context(), servers); err != nil {
 		t.Fatal(err)
 	}
@@ -39,6 +41,28 @@ func TestEveryServerIsMeasuredOrSaysWhyNot(t *testing.T) {
 	}
 	if text := p.summarise(servers).text(); !strings.Contains(text, "room for only 50 clients") {
 		t.Errorf("the limit goes unmentioned in\n%s", text)
+	}
+}
+
+func TestTheLearnersServerGetsARowEvenIfItCrashes(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my loop")
+	steptest.Must(t, course.WriteFile(filepath.Join(dir, "go.mod"), []byte("module mine\n")))
+	steptest.Must(t, course.WriteFile(filepath.Join(dir, "main.go"), []byte(`package main
+import ("fmt"; "io"; "net")
+func main() {
+	ln, _ := net.Listen("tcp", "127.0.0.1:0")
+	fmt.Println("listening on", ln.Addr())
+	for i := 0; i < 20; i++ { c, _ := ln.Accept(); go io.Copy(c, c) }
+}`)))
+	own, err := learners(t.Context(), dir, "", t.TempDir())
+	steptest.Must(t, err)
+	p := plan{idle: []int{0, 10, 100}, room: 101, rounds: 1, span: time.Millisecond, patience: steptest.Patience}
+	steptest.Must(t, p.run(t.Context(), []*server{own}))
+	if text := p.summarise([]*server{own}).text(); len(own.samples[0].trips) != 2 || !strings.Contains(text, "my loop stops at") {
+		t.Errorf("want two round trips, and where it stopped:\n%s", text)
+	}
+	if _, err := learners(t.Context(), "", "Timer List", t.TempDir()); err == nil || !strings.Contains(err.Error(), "select-loop") {
+		t.Errorf("an exercise that is no server gave %v, want a list of those that are", err)
 	}
 }
 

@@ -23,6 +23,7 @@ type server struct {
 	name string
 	dir  string
 	args []string
+	own  bool // the learner's, so that it may well fail
 
 	program string
 	samples []sample
@@ -54,6 +55,8 @@ const netName = "package net"
 func main() {
 	rounds := flag.Int("rounds", 3, "measure each server `N` times")
 	publish := flag.Bool("publish", false, "rewrite docs/img/compare.svg and the table in docs/compare.md")
+	dir := flag.String("dir", "", "add the echo server in this `folder`")
+	name := flag.String("name", "", "add this `exercise`, which must be an echo server")
 	flag.Parse()
 	term.Main(func(ctx context.Context) error {
 		if *rounds < 1 || flag.NArg() > 0 {
@@ -63,15 +66,25 @@ func main() {
 		if err != nil {
 			return err
 		}
-		p := plan{idle: []int{0, 10, 100, 1000, 10_000}, rounds: *rounds, span: 100 * time.Millisecond}
+		p := plan{idle: []int{0, 10, 100, 1000, 10_000}, rounds: *rounds, span: 100 * time.Millisecond, patience: time.Second}
 		if p.room, err = measure.Room(p.most()+1, 11); err != nil {
 			return err
 		}
 		if *publish && (p.room <= p.most() || runtime.GOOS != "linux") {
 			return errors.New("-publish needs every figure: use Linux, with ulimit -n 20000")
 		}
-		servers := lineUp()
-		if err := build(ctx, servers, root, filepath.Join(course.Bin(root), "lab")); err != nil {
+		servers, bin := lineUp(), filepath.Join(course.Bin(root), "lab")
+		if *dir+*name != "" {
+			if *publish {
+				return errors.New("-publish is for the course's own servers; leave out DIR and NAME")
+			}
+			own, err := learners(ctx, *dir, *name, bin)
+			if err != nil {
+				return err
+			}
+			servers = append(servers, own)
+		}
+		if err := build(ctx, servers, root, bin); err != nil {
 			return err
 		}
 		if _, err := measure.Pin(); err != nil {
@@ -87,8 +100,25 @@ func main() {
 	})
 }
 
+// learners builds the learner's server, and tries it at once, so that nobody
+// waits for the others to be measured only to hear that it does not echo.
+func learners(ctx context.Context, dir, name, bin string) (*server, error) {
+	program, label, err := proc.BuildLearner(ctx, dir, name, bin)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{name: fmt.Sprintf("%.13s", label), program: program, own: true}
+	if _, err := (plan{idle: []int{0}, room: 1, patience: 3 * time.Second}).sample(ctx, s); err != nil {
+		return nil, fmt.Errorf("%s is not yet an echo server that can be measured; make check says more:\n%w", label, err)
+	}
+	return s, nil
+}
+
 func build(ctx context.Context, servers []*server, root, bin string) (err error) {
 	for _, s := range servers {
+		if s.own {
+			continue
+		}
 		term.Progress("building %s", s.name)
 		if s.program, err = proc.Build(ctx, filepath.Join(root, s.dir), bin); err != nil {
 			return err
@@ -107,8 +137,10 @@ func (r results) deliver(root string, publish bool) error {
 			return err
 		}
 	}
-	if err := report.Save(filepath.Join(root, chart), r.chart().SVG()); err != nil {
+	if err := report.Save(filepath.Join(root, chart), r.chart().SVG()); err != nil && publish {
 		return err
+	} else if err != nil {
+		chart = fmt.Sprintf("not saved (%v)", err)
 	}
 	fmt.Printf("\nChart: %s    How to read it: docs/compare.md\n", chart)
 	return nil

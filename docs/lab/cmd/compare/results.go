@@ -85,6 +85,9 @@ func (r *results) addResources(samples []sample, worst sample) {
 		figure(column(samples, func(s sample) float64 { return float64(s.threads) }), whole),
 		figure(column(samples, func(s sample) float64 { return s.memory / (1 << 20) }), report.Number),
 	} {
+		if i > 0 && worst.threads == 0 && obstacle(worst.full) == "fails" {
+			bar = report.Bar{Missing: true, Label: "fails"}
+		}
 		r.resources[i].Bars = append(r.resources[i].Bars, bar)
 	}
 }
@@ -95,8 +98,10 @@ func obstacle(full error) string {
 		return "ulimit"
 	case errors.Is(full, measure.ErrKeptWaiting):
 		return "waits"
+	case errors.Is(full, measure.ErrTurnedAway):
+		return "full"
 	}
-	return "full"
+	return "fails"
 }
 
 // table heads each round-trip column with the format tripHead.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"eventloop/docs/lab/internal/measure"
@@ -13,10 +14,11 @@ import (
 
 // A plan is what every server is put through.
 type plan struct {
-	idle   []int // the sizes of crowd, rising
-	room   int   // the most clients that the descriptor limit allows
-	rounds int
-	span   time.Duration // of round trips, beside each crowd
+	idle     []int // the sizes of crowd, rising
+	room     int   // the most clients that the descriptor limit allows
+	rounds   int
+	span     time.Duration // of round trips, beside each crowd
+	patience time.Duration // for any one reply
 }
 
 func (p plan) most() int { return p.idle[len(p.idle)-1] }
@@ -50,7 +52,11 @@ func (p plan) run(ctx context.Context, servers []*server) error {
 		for _, s := range servers {
 			term.Progress("round %d of %d: %s", round+1, p.rounds, s.name)
 			sample, err := p.sample(ctx, s)
-			if err != nil {
+			if err != nil && s.own && ctx.Err() == nil {
+				// What it managed is still worth a row.
+				why, _, _ := strings.Cut(err.Error(), "\n")
+				sample.full, sample.whyFull = err, why+"; make check may say why"
+			} else if err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}
 			s.samples = append(s.samples, sample)
@@ -67,18 +73,18 @@ func (p plan) sample(ctx context.Context, s *server) (sample, error) {
 	if err != nil {
 		return got, err
 	}
-	crowd := &measure.Crowd{Addr: running.Addr, Greeting: measure.Echo, Patience: time.Second}
+	crowd := &measure.Crowd{Addr: running.Addr, Greeting: measure.Echo, Patience: p.patience}
 	defer crowd.Close()
 	defer running.Stop()
 
 	for _, idle := range p.idle {
 		// One more than the crowd, to make the round trips.
-		if err := crowd.Grow(ctx, min(idle+1, p.room)); measure.IsFull(err) && idle > 0 {
+		err := crowd.Grow(ctx, min(idle+1, p.room))
+		if got.served = len(crowd.Clients); measure.IsFull(err) && idle > 0 {
 			got.full, got.whyFull = err, measure.WhyFull(ctx, running, err)
 		} else if err != nil {
 			return got, err
 		}
-		got.served = len(crowd.Clients)
 		if idle == p.resting() || idle < p.resting() && got.served <= idle {
 			if err := got.rest(ctx, running.PID, 3*p.span); err != nil {
 				return got, err

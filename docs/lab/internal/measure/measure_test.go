@@ -55,7 +55,8 @@ func TestCrowdCountsOnlyClientsThatWereAnsweredRightly(t *testing.T) {
 		"lied to":     {func(conn net.Conn) { _, _ = io.WriteString(conn, "pong\n"); ignore(conn) }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			crowd := &Crowd{Addr: limited(t, c.excess), Greeting: Echo, Patience: time.Second}
+			t.Parallel()
+			crowd := &Crowd{Addr: limited(t, c.excess), Greeting: Echo, Patience: 3 * time.Second}
 			defer crowd.Close()
 			err := crowd.Grow(t.Context(), 150)
 			if err == nil || IsFull(err) != (c.want != nil) || c.want != nil && !errors.Is(err, c.want) {
