@@ -14,11 +14,15 @@ import (
 // NeedsLinux is why a test or a check is skipped on other systems.
 const NeedsLinux = echocheck.Skipped("needs Linux; run it in the dev container (docs/00-setup.md)")
 
-// Watchable returns nil if the kernel's figures for a server say what that
-// server does, and otherwise an [echocheck.Skipped]. Nothing else decides this.
+// OnModel reports whether servers run on the model kernel.
+func OnModel() bool { return os.Getenv("EVENTLOOP_KERNEL") == "model" }
+
+// Watchable returns nil if the kernel's counts of a server's calls, threads and
+// descriptors say what it does, and otherwise an [echocheck.Skipped]. Whether it
+// sleeps, and how large it is, can be seen on any system, and on the model too.
 func Watchable() error {
 	switch {
-	case os.Getenv("EVENTLOOP_KERNEL") == "model":
+	case OnModel():
 		return echocheck.Skipped("needs the real kernel, and this is the model")
 	case runtime.GOOS != "linux":
 		return NeedsLinux
@@ -29,6 +33,15 @@ func Watchable() error {
 // Target returns the server as the checks take it.
 func (s *Server) Target(patience time.Duration) echocheck.Server {
 	return echocheck.Server{Dial: echocheck.TCP(s.Addr, patience), Process: s}
+}
+
+// Interrupt makes any call in which the server is asleep fail with EINTR.
+func (s *Server) Interrupt() error {
+	if OnModel() {
+		_ = syscall.Kill(s.PID, syscall.SIGWINCH) // the model listens for this one; it may have ended
+		return nil
+	}
+	return s.signalThreads()
 }
 
 // MostMemory is how large a learner's program may grow.

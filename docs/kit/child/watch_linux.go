@@ -26,7 +26,7 @@ func (s *Server) Usage() (u echocheck.Usage, _ error) {
 		u.Writes += number(io["syscw"])
 	}
 	u.Resident = resident(s.PID)
-	u.Running, u.WakeUps = s.activity()
+	_, u.WakeUps = s.activity()
 	return u, Watchable()
 }
 
@@ -34,9 +34,6 @@ func (s *Server) Usage() (u echocheck.Usage, _ error) {
 // Unlike CPU time, that tells a spin from a sleep on a busy machine too.
 func (s *Server) Sleeps(patience time.Duration) (bool, error) {
 	const span, mostWakeUps = 50 * time.Millisecond, 2 // it fits between the ticks of a 10 Hz timer
-	if err := Watchable(); err != nil {
-		return false, err
-	}
 	_, before := s.activity()
 	since := time.Now()
 	return echocheck.Soon(max(patience, 2*span), func() bool {
@@ -46,6 +43,20 @@ func (s *Server) Sleeps(patience time.Duration) (bool, error) {
 		}
 		return quiet >= span
 	}), nil
+}
+
+// Settle waits until the server sleeps, or has had its fill of CPU time without
+// growing. Time on the clock would prove nothing on a busy machine.
+func (s *Server) Settle() {
+	base, _ := s.Usage() // these two figures are true on the model too
+	echocheck.Soon(2*time.Second, func() bool {
+		now, _ := s.Usage()
+		if now.Resident > base.Resident {
+			base = now
+		}
+		running, _ := s.activity()
+		return !running || now.CPU-base.CPU > 30*time.Millisecond
+	})
 }
 
 func (s *Server) activity() (running bool, wakeUps int) {
@@ -62,12 +73,12 @@ func (s *Server) activity() (running bool, wakeUps int) {
 // Threads returns the IDs of the server's threads.
 func (s *Server) Threads() []int { return numbers(s.PID, "task") }
 
-// Interrupt sends SIGURG to every thread. Go programs handle it, and most others ignore it.
-func (s *Server) Interrupt() error {
+// signalThreads sends SIGURG to every thread. Go programs handle it, and most others ignore it.
+func (s *Server) signalThreads() error {
 	for _, tid := range s.Threads() {
 		_ = unix.Tgkill(s.PID, tid, unix.SIGURG) // the thread may have ended
 	}
-	return Watchable()
+	return nil
 }
 
 // Pause stops the server while meanwhile runs.

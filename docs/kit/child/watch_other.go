@@ -3,7 +3,6 @@
 package child
 
 import (
-	"errors"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -15,9 +14,6 @@ import (
 // Sleeps asks ps, since to skip would let a busy loop pass for select. It looks
 // for 300 ms in which the CPU time, in hundredths of a second, stays the same.
 func (s *Server) Sleeps(patience time.Duration) (asleep bool, err error) {
-	if err := Watchable(); !errors.Is(err, NeedsLinux) {
-		return false, err
-	}
 	used := func() string {
 		out, psErr := exec.Command("ps", "-o", "time=", "-p", strconv.Itoa(s.PID)).Output()
 		err = psErr
@@ -31,14 +27,16 @@ func (s *Server) Sleeps(patience time.Duration) (asleep bool, err error) {
 	return asleep, err
 }
 
+// Settle can only wait a while.
+func (s *Server) Settle() { time.Sleep(50 * time.Millisecond) }
+
 // Usage needs Linux.
 func (s *Server) Usage() (echocheck.Usage, error) { return echocheck.Usage{}, Watchable() }
 
 // Threads needs Linux.
 func (s *Server) Threads() []int { return nil }
 
-// Interrupt needs Linux.
-func (s *Server) Interrupt() error { return Watchable() }
+func (s *Server) signalThreads() error { return Watchable() }
 
 // Pause needs Linux.
 func (s *Server) Pause(func()) error { return Watchable() }

@@ -11,6 +11,8 @@ type Process interface {
 	Usage() (Usage, error)
 	// Sleeps reports whether, within patience, it goes to sleep and stays so.
 	Sleeps(patience time.Duration) (bool, error)
+	// Settle waits until it has done what it can with what it was sent.
+	Settle()
 	// Interrupt makes any call in which it is asleep fail with EINTR.
 	Interrupt() error
 	// Pause stops it, as Ctrl-Z would, while meanwhile runs.
@@ -26,7 +28,6 @@ type Usage struct {
 	Reads, Writes        int // calls of read and write, but not of recv and send
 	WakeUps              int
 	CPU                  time.Duration
-	Running              bool // some thread has a CPU, or wants one
 }
 
 // The checks in this file watch the server's process as well as its replies.
@@ -44,23 +45,12 @@ func (t *trial) usage() Usage {
 	return usage
 }
 
-// settle waits until the server has done what it can with what it was sent. It
-// has if it sleeps, or has had its fill of CPU time without growing. Time on the
-// clock would prove nothing on a busy machine, so that is only the last resort.
 func (t *trial) settle() {
-	if t.Process != nil {
-		if base, err := t.Process.Usage(); err == nil {
-			Soon(2*time.Second, func() bool {
-				now := t.usage()
-				if now.Resident > base.Resident {
-					base = now
-				}
-				return !now.Running || now.CPU-base.CPU > 30*time.Millisecond
-			})
-			return
-		}
+	if t.Process == nil {
+		time.Sleep(50 * time.Millisecond)
+		return
 	}
-	time.Sleep(50 * time.Millisecond)
+	t.Process.Settle()
 }
 
 // AwaitSleep fails unless p goes to sleep within patience.
@@ -125,7 +115,7 @@ func signals(t *trial) {
 			time.Sleep(10 * time.Millisecond) // the stimulus: a signal must find the server asleep
 			t.must(t.process().Interrupt())
 		}
-		t.must(t.Process.Pause(func() {})) // this ends epoll_wait even in a program that handles no signal
+		_ = t.Process.Pause(func() {}) // where possible: it ends epoll_wait even in a program that handles no signal
 	}
 	c := t.served()
 	pester()

@@ -150,9 +150,14 @@ func ownBytes(t *trial) {
 }
 
 func bounded(t *trial) {
-	const most = 128 << 20 // far more than the four socket buffers on the way can hold
+	const most = 96 << 20 // far more than the four socket buffers on the way can hold
 	c := t.served()
-	for sent := 0; len(t.stall(c, func() {})) == len(Numbered()); sent += len(Numbered()) {
+	// A server that is copying its backlog to a larger buffer pauses too, so try again.
+	for sent, refusals := 0, 0; refusals < 2; {
+		more := len(t.stall(c, func() {}))
+		if refusals++; more > 0 {
+			sent, refusals = sent+more, 0
+		}
 		if sent > most {
 			t.must(fmt.Errorf("the server took over %d MiB that it could not send back", most>>20))
 		}

@@ -25,6 +25,7 @@ import (
 
 	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/kernel/bridge"
 )
 
 // Patience is how long a test waits for what should take no time at all.
@@ -81,12 +82,9 @@ func Start(t *testing.T, args ...string) *Process {
 	return StartLimited(t, 0, args...)
 }
 
-// StartLimited is Start under a hard limit on descriptors. It needs [Main].
+// StartLimited is Start under a hard limit on descriptors.
 func StartLimited(t *testing.T, descriptors int, args ...string) *Process {
 	t.Helper()
-	if descriptors > 0 && !errors.Is(child.Watchable(), child.NeedsLinux) {
-		Must(t, child.Watchable())
-	}
 	p, err := Launch(t, descriptors, args...)
 	Must(t, err)
 	return p
@@ -118,10 +116,13 @@ func Launch(t *testing.T, descriptors int, args ...string) (_ *Process, err erro
 func command(t *testing.T, descriptors int, args []string) *exec.Cmd {
 	t.Helper()
 	if !hasMain {
-		if os.Getenv("EVENTLOOP_CMD") == "" {
+		line := os.Getenv("EVENTLOOP_CMD")
+		if line == "" {
 			t.Fatal("there is no server to test: set EVENTLOOP_CMD, or call steptest.Main")
+		} else if descriptors > 0 {
+			line = fmt.Sprintf("ulimit -n %d; %s", descriptors, line)
 		}
-		return child.Shell(os.Getenv("EVENTLOOP_CMD"), args...)
+		return child.Shell(line, args...)
 	}
 	cmd := exec.Command(os.Args[0], args...)
 	cmd.Env = append(os.Environ(), fmt.Sprint(childEnv, "=", descriptors), "GORACE=halt_on_error=1 atexit_sleep_ms=0")
@@ -180,8 +181,10 @@ func (p *Process) eventually(what string, done func() bool) {
 	}
 }
 
-// Output returns both output streams so far.
-func (p *Process) Output() string { return p.server.Output() }
+// Output returns both output streams so far, less the model kernel's own line.
+func (p *Process) Output() string {
+	return strings.Replace(p.server.Output(), bridge.Notice+"\n", "", 1)
+}
 
 // WaitOutput waits until the process has printed text.
 func (p *Process) WaitOutput(text string) {

@@ -1,7 +1,6 @@
 package steptest
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -47,16 +46,10 @@ func (p *Process) Idle() bool {
 	return asleep
 }
 
-// WaitIdle waits until it is. It alone does not skip, since what a test checks
-// afterwards is worth checking anywhere.
+// WaitIdle waits until it is.
 func (p *Process) WaitIdle() {
 	p.t.Helper()
-	err := echocheck.AwaitSleep(p.server, p.Patience)
-	if why, ok := errors.AsType[echocheck.Skipped](err); ok {
-		p.t.Log("skipped the wait for the server to sleep:", why)
-		return
-	}
-	Must(p.t, err)
+	Must(p.t, echocheck.AwaitSleep(p.server, p.Patience))
 }
 
 // Pester signals every thread every 10 ms until the test ends, so that calls

@@ -63,7 +63,7 @@ func (p person) isDropped(why string) {
 }
 
 func TestAnswer(t *testing.T) {
-	check.Reading = "docs/07-full-loop.md#optional-using-ae-in-your-own-program"
+	check.Reading = "docs/10-your-own-programs.md#importing-ae"
 	that := func(fact string, test func(s check.Server, ann, bob, cy person)) {
 		check.Serving(t, fact, func(t *testing.T, s check.Server) {
 			t.Helper()

@@ -123,10 +123,11 @@ func TestWhatCannotBeCheckedIsSaid(t *testing.T) {
 	steptest.Must(t, err)
 	defer s.Stop()
 	t.Setenv("EVENTLOOP_KERNEL", "model")
-	for want, o := range map[string]options{"CMD=": {addr: s.Addr}, "the model": {command: program}} {
-		out, err := check(t, o)
-		if err != nil || !strings.Contains(out, "skip a server with nothing to do sleeps") ||
-			!strings.Contains(out, "6 could not be checked") || !strings.Contains(out, want) {
+	for want, o := range map[string]options{
+		"6 could not be checked: that needs to watch":        {addr: s.Addr},
+		"3 could not be checked: that needs the real kernel": {dir: "step03-select"},
+	} {
+		if out, err := check(t, o); err != nil || !strings.Contains(out, "skip a client that leaves is closed") || !strings.Contains(out, want) {
 			t.Errorf("want skips, and a reason with %q", want)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"eventloop/docs/lab/internal/labtest"
+	"eventloop/docs/kit/steptest"
 )
 
 func TestMain(m *testing.M) {
@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestAShortSoakPasses(t *testing.T) {
-	labtest.NeedLinux(t)
+	steptest.NeedLinux(t)
 	if err := soak(t.Context(), plan{length: time.Second, rest: 5 * time.Millisecond, clients: 50}); err != nil {
 		t.Fatal(err)
 	}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"testing"
-
-	"eventloop/docs/kit/steptest"
 )
 
 // Need returns the path of a program. Without it the test is skipped, or
@@ -22,6 +20,3 @@ func Need(tb testing.TB, program string) string {
 	}
 	return path
 }
-
-// NeedLinux skips the test on other systems.
-var NeedLinux = steptest.NeedLinux
