@@ -20,14 +20,22 @@ func (s *Store) Deadline(key []byte) (deadline int64, found bool) {
 	if i < 0 {
 		return NoDeadline, false
 	}
-	return sh.extra(i).deadline, true
+	return sh.slots[i].deadline, true
 }
 
 // SetDeadline gives key, if it exists, a new deadline or NoDeadline.
 func (s *Store) SetDeadline(key []byte, deadline int64) {
 	if sh, i, _ := s.lookup(key); i >= 0 {
-		s.setExtra(sh, i, extra{deadline: deadline, list: sh.extra(i).list})
+		s.setDeadline(sh, i, deadline)
 	}
+}
+
+// NextSweep returns a time before which Sweep will find nothing, or NoDeadline.
+func (s *Store) NextSweep() (deadline int64) {
+	for i := 0; i < shardCount && s.expiring > 0; i++ {
+		deadline = sooner(deadline, s.shards[i].soonest)
+	}
+	return deadline
 }
 
 // Sweep removes expired keys that nobody has asked for, one shard per call, so
@@ -37,10 +45,10 @@ func (s *Store) Sweep() (seen, removed int) {
 	for range shardCount {
 		sh := &s.shards[s.nextToSweep]
 		s.nextToSweep = (s.nextToSweep + 1) % shardCount
-		if sh.used > 0 && s.isPast(sh.soonest) {
-			seen = sh.used
+		if s.isPast(sh.soonest) {
+			before := sh.used
 			s.sweepShard(sh)
-			return seen, seen - sh.used
+			return max(before, 1), before - sh.used
 		}
 	}
 	return 0, 0
@@ -48,15 +56,15 @@ func (s *Store) Sweep() (seen, removed int) {
 
 func (s *Store) sweepShard(sh *shard) {
 	sh.soonest = NoDeadline
-	for i := range sh.extras {
+	for i := range sh.slots {
 		// A removal may move another key into this slot.
-		for s.isPast(sh.extras[i].deadline) {
+		for s.isPast(sh.slots[i].deadline) {
 			s.remove(sh, i)
 			s.expired++
 		}
-		sh.soonest = sooner(sh.soonest, sh.extras[i].deadline)
+		sh.soonest = sooner(sh.soonest, sh.slots[i].deadline)
 	}
-	sh.shrink()
+	sh.tidy()
 }
 
 // ExpiryStats are the figures that INFO gives about deadlines.
@@ -75,21 +83,22 @@ func (s *Store) ExpiryStats() ExpiryStats {
 	return stats
 }
 
-// setExtra is where every deadline changes, so the totals are kept here.
-func (s *Store) setExtra(sh *shard, i int, e extra) {
-	if old := sh.extra(i).deadline; old != NoDeadline {
+// setDeadline is where every deadline changes, so the totals are kept here.
+func (s *Store) setDeadline(sh *shard, i int, deadline int64) {
+	old := sh.slots[i].deadline
+	if deadline == old || deadline == KeepDeadline {
+		return
+	}
+	sh.slots[i].deadline, sh.soonest = deadline, sooner(sh.soonest, deadline)
+	s.deadlineSum += float64(deadline) - float64(old)
+	if old == NoDeadline {
+		s.expiring++
+	} else if deadline == NoDeadline {
 		s.expiring--
-		s.deadlineSum -= float64(old)
 	}
 	if s.expiring == 0 {
 		s.deadlineSum = 0 // sheds rounding errors
 	}
-	if e.deadline != NoDeadline {
-		s.expiring++
-		s.deadlineSum += float64(e.deadline)
-		sh.soonest = sooner(sh.soonest, e.deadline)
-	}
-	sh.setExtra(i, e)
 }
 
 func (s *Store) isPast(deadline int64) bool {

@@ -1,5 +1,10 @@
 package store
 
+import (
+	"iter"
+	"slices"
+)
+
 // An End is one end of a list.
 type End int
 
@@ -9,22 +14,28 @@ const (
 	Right
 )
 
-// A List is a ring of strings, so both ends and any index are reached in O(1).
+// A List is a chain of small blocks, so a push never moves more than one block.
 // A list in the store is never empty: popping its last element deletes the key.
 type List struct {
-	ring        []string // its length is a power of two
-	first, size int
+	ends [2]*block // by End
+	size int
 }
 
-const minRing = 4
+// A block holds a few elements side by side, or one of any size.
+type block struct {
+	data  []byte
+	sizes []uint16
+	next  [2]*block // towards each End
+}
+
+const blockSize = 4 << 10
 
 // List returns the list at key, for reading. It is nil if there is no such key.
 func (s *Store) List(key []byte) (*List, error) {
 	sh, i, _ := s.lookup(key)
 	if i < 0 {
 		return nil, nil
-	}
-	if list := sh.extra(i).list; list != nil {
+	} else if _, list := sh.value(i); list != nil {
 		return list, nil
 	}
 	return nil, ErrWrongType
@@ -33,32 +44,41 @@ func (s *Store) List(key []byte) (*List, error) {
 // Push adds values, one by one, at an end of the list at key, which it creates
 // if need be. It returns the new length.
 func (s *Store) Push(key []byte, end End, values ...[]byte) (int, error) {
-	sh, i, hash := s.lookup(key)
-	if i < 0 {
-		if len(values) == 0 {
-			return 0, nil
-		}
-		i = s.insert(sh, hash, key, nil)
-		s.setExtra(sh, i, extra{list: new(List)})
+	values = slices.Clone(values)
+	for i := range values {
+		values[i] = cloneIfLarge(values[i])
 	}
-	list := sh.extra(i).list
-	if list == nil {
-		return 0, ErrWrongType
+	return s.PushShared(key, end, values...)
+}
+
+// PushShared is Push for values that the caller will never change if they are [Large].
+func (s *Store) PushShared(key []byte, end End, values ...[]byte) (int, error) {
+	list, err := s.List(key)
+	if err != nil {
+		return 0, err
+	} else if list == nil && len(values) > 0 {
+		list = new(List)
+		s.put(key, nil, list, NoDeadline)
 	}
 	for _, value := range values {
-		list.push(end, string(value))
+		list.push(end, value)
 	}
-	return list.size, nil
+	return list.Len(), nil
 }
 
 // Pop removes an element from an end of the list at key, if there is such a list.
 func (s *Store) Pop(key []byte, end End) (value string, found bool, err error) {
+	element, found, err := s.PopShared(key, end)
+	return string(element), found, err
+}
+
+// PopShared is Pop without the copy.
+func (s *Store) PopShared(key []byte, end End) (value []byte, found bool, err error) {
 	list, err := s.List(key)
 	if list == nil {
-		return "", false, err
+		return nil, false, err
 	}
-	value = list.pop(end)
-	if list.size == 0 {
+	if value = list.pop(end); list.size == 0 {
 		s.Delete(key)
 	}
 	return value, true, nil
@@ -73,41 +93,73 @@ func (l *List) Len() int {
 }
 
 // At returns the element i places from the left, for 0 <= i < Len.
-func (l *List) At(i int) string { return l.ring[l.index(i)] }
+func (l *List) At(i int) string { return string(slices.Collect(l.Range(i, i))[0]) }
 
-func (l *List) index(i int) int { return (l.first + i) & (len(l.ring) - 1) }
+// Range yields the elements from first to last, for 0 <= first <= last < Len.
+// It finds the first by walking the blocks from the nearer end.
+func (l *List) Range(first, last int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		b, index := l.ends[Left], 0 // of b's first element
+		if first > l.size/2 {
+			b = l.ends[Right]
+			for index = l.size - len(b.sizes); index > first; index -= len(b.sizes) {
+				b = b.next[Left]
+			}
+		}
+		for ; index+len(b.sizes) <= first; b = b.next[Right] {
+			index += len(b.sizes)
+		}
+		for ; index <= last; b = b.next[Right] {
+			for i, start := 0, 0; i < len(b.sizes) && index <= last; i, index = i+1, index+1 {
+				stop := start + b.size(i)
+				if index >= first && !yield(b.data[start:stop:stop]) {
+					return
+				}
+				start = stop
+			}
+		}
+	}
+}
 
-func (l *List) push(end End, value string) {
-	if l.size == len(l.ring) {
-		l.resize(max(2*l.size, minRing))
+func (b *block) size(i int) int {
+	if len(b.sizes) == 1 { // it may be too large for a uint16
+		return len(b.data)
 	}
-	i := l.index(l.size)
-	if end == Left {
-		i = l.index(-1)
-		l.first = i
+	return int(b.sizes[i])
+}
+
+func (l *List) push(end End, value []byte) {
+	b := l.ends[end]
+	if b == nil || len(b.data)+2*len(b.sizes)+len(value) > blockSize {
+		b = new(block)
+		if b.next[1-end] = l.ends[end]; l.size == 0 {
+			l.ends[1-end] = b
+		} else {
+			l.ends[end].next[end] = b
+		}
+		l.ends[end] = b
 	}
-	l.ring[i] = value
+	if len(value) >= Large {
+		b.data = value
+	} else { // at index 0 for Left, and after the last for Right
+		b.data = slices.Insert(b.data, int(end)*len(b.data), value...)
+	}
+	b.sizes = slices.Insert(b.sizes, int(end)*len(b.sizes), uint16(len(value)))
 	l.size++
 }
 
-func (l *List) pop(end End) string {
-	i := l.index(l.size - 1)
+func (l *List) pop(end End) (value []byte) {
+	b := l.ends[end]
 	if end == Left {
-		i = l.first
-		l.first = l.index(1)
+		cut := b.size(0)
+		value, b.data, b.sizes = b.data[:cut:cut], b.data[cut:], b.sizes[1:]
+	} else {
+		cut := len(b.data) - b.size(len(b.sizes)-1)
+		value, b.data, b.sizes = b.data[cut:], b.data[:cut], b.sizes[:len(b.sizes)-1]
 	}
-	value := l.ring[i]
-	l.ring[i] = ""
-	l.size--
-	if len(l.ring) > minRing && l.size < len(l.ring)/4 {
-		l.resize(len(l.ring) / 2)
+	if l.size--; len(b.sizes) == 0 && l.size > 0 {
+		l.ends[end] = b.next[1-end]
+		l.ends[end].next[end] = nil
 	}
 	return value
-}
-
-func (l *List) resize(capacity int) {
-	ring := make([]string, capacity)
-	n := copy(ring[:l.size], l.ring[l.first:])
-	copy(ring[n:l.size], l.ring)
-	l.ring, l.first = ring, 0
 }

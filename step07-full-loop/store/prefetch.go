@@ -1,3 +1,5 @@
+// This file is optional reading: it makes lookups faster, and changes no result.
+
 package store
 
 import "iter"
@@ -36,8 +38,8 @@ func (s *Store) Prefetch(keys [][]byte) {
 	for _, p := range probes {
 		sh := p.shard
 		for i := sh.home(p.hash); sh.slots[i].hash != 0; i = sh.next(i) {
-			if slot := &sh.slots[i]; slot.hash == p.hash && len(slot.data) > 0 {
-				sum += uint32(slot.data[0])
+			if slot := sh.slots[i]; slot.hash == p.hash && slot.at >= 0 {
+				sum += uint32(sh.packed[slot.at])
 				break
 			}
 		}

@@ -2,36 +2,39 @@ package store
 
 import "bytes"
 
-// A slot holds one key. The key and its value share an allocation, so a lookup
-// waits for memory twice: for the slot and for the data. A Go map of strings to
-// entries waits four times, and with many keys that waiting is most of a GET.
-type slot struct {
-	data   []byte // the key, then a string's value
-	hash   uint32 // zero only in an empty slot
-	keyLen uint32
-}
-
-func (s *slot) key() []byte   { return s.data[:s.keyLen:s.keyLen] }
-func (s *slot) value() []byte { return s.data[s.keyLen:] }
-
-// An extra holds what most keys lack.
-type extra struct {
-	deadline int64
-	list     *List
-}
-
 // A shard is a hash table with linear probing: a key lives in the first free
 // slot at or after the one its hash picks. Its size is a power of two.
+//
+// The garbage collector has to follow every pointer, and takes time from the loop
+// to do it. So slots hold none, and short keys and values share one slice.
 type shard struct {
 	slots  []slot
-	extras []extra // parallel to slots; nil until some key needs one
-	used   int
+	packed []byte  // for each short string: two lengths, the key, the value
+	boxed  []entry // everything else
+	used   int     // slots
+	wasted int     // bytes of packed and boxed that no slot refers to
 	// No key here expires before soonest, so until then Sweep need not look.
 	// NoDeadline means that none expires at all.
 	soonest int64
 }
 
-const minSlots = 8
+type slot struct {
+	hash     uint32 // zero only in an empty slot
+	at       int32  // an index in packed; if negative, ^at is one in boxed
+	deadline int64
+}
+
+// An entry is a key with its string or its list.
+type entry struct {
+	key, value []byte
+	list       *List
+}
+
+const (
+	minSlots  = 8
+	maxPacked = 255 // a length must fit in a byte
+	entrySize = 56
+)
 
 // home returns the slot that hash picks, and next the one after slot i.
 func (sh *shard) home(hash uint32) int { return int(hash) & (len(sh.slots) - 1) }
@@ -43,82 +46,106 @@ func (sh *shard) find(key []byte, hash uint32) int {
 		return -1
 	}
 	for i := sh.home(hash); sh.slots[i].hash != 0; i = sh.next(i) {
-		if sh.slots[i].hash == hash && bytes.Equal(sh.slots[i].key(), key) {
+		if sh.slots[i].hash == hash && bytes.Equal(sh.key(i), key) {
 			return i
 		}
 	}
 	return -1
 }
 
-// insert adds a key that is not there yet, and returns its index.
-func (sh *shard) insert(s slot) int {
-	if sh.used >= len(sh.slots)*3/4 {
-		sh.resize(max(2*len(sh.slots), minSlots))
+func (sh *shard) key(i int) []byte {
+	at := int(sh.slots[i].at)
+	if at < 0 {
+		return sh.boxed[^at].key
 	}
-	sh.used++
-	return sh.place(s)
+	end := at + 2 + int(sh.packed[at])
+	return sh.packed[at+2 : end : end]
 }
 
+// value returns slot i's string or its list.
+func (sh *shard) value(i int) ([]byte, *List) {
+	at := int(sh.slots[i].at)
+	if at < 0 {
+		return sh.boxed[^at].value, sh.boxed[^at].list
+	}
+	start := at + 2 + int(sh.packed[at])
+	end := start + int(sh.packed[at+1])
+	return sh.packed[start:end:end], nil
+}
+
+// save copies an entry into the shard, but for a Large value, and says where.
+func (sh *shard) save(key, value []byte, list *List) (at int32) {
+	if list == nil && max(len(key), len(value)) <= maxPacked {
+		at = int32(len(sh.packed))
+		sh.packed = append(append(append(sh.packed, byte(len(key)), byte(len(value))), key...), value...)
+		return at
+	}
+	if len(value) < Large {
+		value = append([]byte{}, value...)
+	}
+	sh.boxed = append(sh.boxed, entry{bytes.Clone(key), value, list})
+	return ^int32(len(sh.boxed) - 1)
+}
+
+// release lets go of what slot i refers to.
+func (sh *shard) release(i int) {
+	if at := sh.slots[i].at; at < 0 {
+		sh.boxed[^at] = entry{}
+		sh.wasted += entrySize
+	} else {
+		sh.wasted += 2 + int(sh.packed[at]) + int(sh.packed[at+1])
+	}
+}
+
+// place puts s in a free slot, and returns which.
 func (sh *shard) place(s slot) int {
 	i := sh.home(s.hash)
 	for sh.slots[i].hash != 0 {
 		i = sh.next(i)
 	}
 	sh.slots[i] = s
+	sh.used++
 	return i
 }
 
 // remove empties a slot. As find stops at a gap, the keys that had to step over
 // this slot are moved back to close it.
 func (sh *shard) remove(gap int) {
+	sh.release(gap)
 	mask := len(sh.slots) - 1
 	for i := sh.next(gap); sh.slots[i].hash != 0; i = sh.next(i) {
-		fromHome, fromGap := (i-sh.home(sh.slots[i].hash))&mask, (i-gap)&mask
-		if fromHome >= fromGap {
-			sh.slots[gap] = sh.slots[i]
-			sh.setExtra(gap, sh.extra(i))
-			gap = i
+		if fromHome := (i - sh.home(sh.slots[i].hash)) & mask; fromHome >= (i-gap)&mask {
+			sh.slots[gap], gap = sh.slots[i], i
 		}
 	}
 	sh.slots[gap] = slot{}
-	sh.setExtra(gap, extra{})
 	sh.used--
 }
 
-// shrink gives memory back once most of the keys have gone.
-func (sh *shard) shrink() {
-	size := len(sh.slots)
+// tidy rebuilds the shard if it is nearly full, mostly empty, or wasteful.
+func (sh *shard) tidy() {
+	size := max(len(sh.slots), minSlots)
+	if sh.used >= size*3/4 {
+		size *= 2
+	}
 	for size > minSlots && sh.used < size/8 {
 		size /= 2
 	}
-	if size < len(sh.slots) {
-		sh.resize(size)
+	if size == len(sh.slots) && sh.wasted < 1024+(len(sh.packed)+entrySize*len(sh.boxed))/4 {
+		return
 	}
-}
-
-func (sh *shard) resize(size int) {
 	old := *sh
-	sh.slots, sh.extras = make([]slot, size), nil
+	*sh = shard{slots: make([]slot, size), soonest: old.soonest}
 	for i, s := range old.slots {
-		if s.hash != 0 {
-			sh.setExtra(sh.place(s), old.extra(i))
+		if s.hash == 0 {
+			continue
+		} else if s.at < 0 {
+			sh.boxed = append(sh.boxed, old.boxed[^s.at])
+			s.at = ^int32(len(sh.boxed) - 1)
+		} else {
+			value, _ := old.value(i)
+			s.at = sh.save(old.key(i), value, nil)
 		}
+		sh.place(s)
 	}
-}
-
-func (sh *shard) extra(i int) extra {
-	if sh.extras == nil {
-		return extra{}
-	}
-	return sh.extras[i]
-}
-
-func (sh *shard) setExtra(i int, e extra) {
-	if sh.extras == nil {
-		if e == (extra{}) {
-			return
-		}
-		sh.extras = make([]extra, len(sh.slots))
-	}
-	sh.extras[i] = e
 }

@@ -3,13 +3,15 @@
 // because only the loop's goroutine uses it.
 //
 // Methods copy the keys and values that they keep. A []byte that they return is
-// the store's own: do not change it, or hold it past the next write.
+// the store's own: do not change it, or hold it past the next write. See [Large]
+// for the exceptions.
 package store
 
 import (
 	"bytes"
 	"errors"
 	"hash/maphash"
+	"math"
 )
 
 // ErrWrongType means that a string was expected and a list found, or the reverse.
@@ -17,7 +19,11 @@ var ErrWrongType = errors.New("the key holds the wrong kind of value")
 
 // The keys are spread over many small tables so that no one step, such as
 // growing a table or sweeping it, keeps the loop from its clients for long.
-const shardCount = 256
+const shardCount = 1024
+
+// Large is the size from which a value is never changed in place, so that it may
+// be held for any time. The methods named Shared keep such a value without copying.
+const Large = 16 << 10
 
 // A Store is one database of keys.
 type Store struct {
@@ -42,31 +48,38 @@ func (s *Store) Get(key []byte) (value []byte, found bool, err error) {
 	if i < 0 {
 		return nil, false, nil
 	}
-	if sh.extra(i).list != nil {
+	value, list := sh.value(i)
+	if list != nil {
 		return nil, false, ErrWrongType
 	}
-	return sh.slots[i].value(), true, nil
+	return value, true, nil
 }
 
 // Set stores a string at key, in place of whatever was there. The deadline is a
 // time (see [Store.SetNow]), NoDeadline or KeepDeadline.
 func (s *Store) Set(key, value []byte, deadline int64) {
+	s.put(key, cloneIfLarge(value), nil, deadline)
+}
+
+// SetShared is Set for a value that the caller will never change if it is [Large].
+func (s *Store) SetShared(key, value []byte, deadline int64) { s.put(key, value, nil, deadline) }
+
+func (s *Store) put(key, value []byte, list *List, deadline int64) {
 	sh, i, hash := s.lookup(key)
-	switch {
-	case i < 0:
-		i = s.insert(sh, hash, key, value)
-	case len(value) == len(sh.slots[i].value()):
-		copy(sh.slots[i].value(), value)
-	default:
-		sh.slots[i].data = join(key, value)
+	if i < 0 {
+		sh.tidy()
+		s.keys++
+		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(key, value, list)}), deadline)
+		return
 	}
-	old := sh.extra(i)
-	if deadline == KeepDeadline {
-		deadline = old.deadline
+	s.setDeadline(sh, i, deadline)
+	if old, oldList := sh.value(i); oldList == nil && len(old) == len(value) && len(old) < Large {
+		copy(old, value)
+		return
 	}
-	if updated := (extra{deadline: deadline}); updated != old {
-		s.setExtra(sh, i, updated)
-	}
+	sh.release(i)
+	sh.slots[i].at = sh.save(key, value, list)
+	sh.tidy()
 }
 
 // Delete removes key and reports whether it was there.
@@ -76,7 +89,7 @@ func (s *Store) Delete(key []byte) bool {
 		return false
 	}
 	s.remove(sh, i)
-	sh.shrink()
+	sh.tidy()
 	return true
 }
 
@@ -88,10 +101,9 @@ func (s *Store) Exists(key []byte) bool {
 
 // Type returns "string", "list" or "none".
 func (s *Store) Type(key []byte) string {
-	switch sh, i, _ := s.lookup(key); {
-	case i < 0:
+	if sh, i, _ := s.lookup(key); i < 0 {
 		return "none"
-	case sh.extra(i).list != nil:
+	} else if _, list := sh.value(i); list != nil {
 		return "list"
 	}
 	return "string"
@@ -99,20 +111,30 @@ func (s *Store) Type(key []byte) string {
 
 // Keys returns the keys that [Match] the pattern, in no particular order.
 func (s *Store) Keys(pattern []byte) [][]byte {
-	var keys [][]byte
+	keys, _ := s.Scan(0, math.MaxInt64, pattern)
+	return keys
+}
+
+// Scan is Keys in parts. It looks at count keys or more, and returns the cursor
+// for the next call. The first cursor and the last are zero. A cursor is the number
+// of a shard, and a key never changes shards, so none is missed or repeated.
+func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte, next uint64) {
 	if string(pattern) == "*" {
-		keys = make([][]byte, 0, s.keys)
+		keys = make([][]byte, 0, min(count, int64(s.keys)))
 	}
-	for n := range s.shards {
-		sh := &s.shards[n]
-		for i := range sh.slots {
-			slot := &sh.slots[i]
-			if slot.hash != 0 && !s.isPast(sh.extra(i).deadline) && Match(pattern, slot.key()) {
-				keys = append(keys, slot.key())
+	for ; cursor < shardCount; cursor++ {
+		if count <= 0 {
+			return keys, cursor
+		}
+		sh := &s.shards[cursor]
+		count -= int64(sh.used)
+		for i, slot := range sh.slots {
+			if slot.hash != 0 && !s.isPast(slot.deadline) && Match(pattern, sh.key(i)) {
+				keys = append(keys, sh.key(i))
 			}
 		}
 	}
-	return keys
+	return keys, 0
 }
 
 // Len returns the number of keys, counting expired ones not yet removed.
@@ -129,7 +151,7 @@ func (s *Store) Flush() {
 func (s *Store) lookup(key []byte) (sh *shard, i int, hash uint32) {
 	sh, hash = s.locate(key)
 	i = sh.find(key, hash)
-	if i >= 0 && s.isPast(sh.extra(i).deadline) {
+	if i >= 0 && s.isPast(sh.slots[i].deadline) {
 		s.remove(sh, i)
 		s.expired++
 		i = -1
@@ -142,16 +164,15 @@ func (s *Store) locate(key []byte) (sh *shard, hash uint32) {
 	return &s.shards[(sum>>32)%shardCount], uint32(sum) | 1<<31 // never zero
 }
 
-func (s *Store) insert(sh *shard, hash uint32, key, value []byte) int {
-	s.keys++
-	return sh.insert(slot{data: join(key, value), hash: hash, keyLen: uint32(len(key))})
-}
-
 func (s *Store) remove(sh *shard, i int) {
 	s.keys--
-	s.setExtra(sh, i, extra{})
+	s.setDeadline(sh, i, NoDeadline)
 	sh.remove(i)
 }
 
-// join uses bytes.Join because, unlike make, it does not zero the memory first.
-func join(key, value []byte) []byte { return bytes.Join([][]byte{key, value}, nil) }
+func cloneIfLarge(value []byte) []byte {
+	if len(value) >= Large {
+		return bytes.Clone(value)
+	}
+	return value
+}

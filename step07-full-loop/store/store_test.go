@@ -47,6 +47,7 @@ func sweepAll(s *Store) {
 // hold. The zero record is no key.
 func change(random *rand.Rand, s *Store, key []byte, r record) record {
 	value, deadline := strconv.Itoa(random.IntN(200)), s.Now()+random.Int64N(4)
+	value = strings.Repeat(value, 1+127*random.IntN(2)) // both sides of maxPacked
 	switch random.IntN(8) {
 	case 0:
 		s.Set(key, []byte(value), NoDeadline)
@@ -82,7 +83,7 @@ func TestTheStoreAgreesWithAMap(t *testing.T) {
 		s.SetNow(now)
 		maps.DeleteFunc(model, func(_ string, r record) bool { return r.Deadline != NoDeadline && r.Deadline < now })
 		for range 8000 {
-			key := strconv.Itoa(random.IntN(6000)) // enough for keys to collide and shards to grow
+			key := strconv.Itoa(random.IntN(12_000)) // enough for keys to collide and shards to grow
 			if model[key] = change(random, s, []byte(key), model[key]); model[key].Value == "" && len(model[key].List) == 0 {
 				delete(model, key)
 			}
@@ -108,8 +109,12 @@ func TestAListAgreesWithASlice(t *testing.T) {
 	for step := range 3000 {
 		growing, end := step/500%2 == 0, End(random.IntN(2))
 		if pushing := (random.IntN(4) > 0) == growing; pushing {
-			_, _ = s.Push(key, end, []byte(strconv.Itoa(step)))
-			model = slices.Insert(model, int(end)*len(model), strconv.Itoa(step))
+			value := strings.Repeat(strconv.Itoa(step), []int{0, 1, 1, 50, 50, 50, 500}[random.IntN(7)])
+			if step%200 == 0 {
+				value = strings.Repeat("x", 70_000)
+			}
+			_, _ = s.Push(key, end, []byte(value))
+			model = slices.Insert(model, int(end)*len(model), value)
 		} else if got, found, _ := s.Pop(key, end); found {
 			i := int(end) * (len(model) - 1)
 			if got != model[i] {
@@ -117,8 +122,16 @@ func TestAListAgreesWithASlice(t *testing.T) {
 			}
 			model = slices.Delete(model, i, i+1)
 		}
-		if got := contents(s)["list"].List; !slices.Equal(got, model) || s.Exists(key) != (len(model) > 0) {
-			t.Fatalf("step %d: got %v, want %v", step, got, model)
+		list, _ := s.List(key)
+		if list.Len() != len(model) || s.Exists(key) != (len(model) > 0) {
+			t.Fatalf("step %d: %d elements, want %d", step, list.Len(), len(model))
+		} else if len(model) > 0 {
+			first := random.IntN(len(model))
+			last := first + random.IntN(len(model)-first)
+			if !slices.EqualFunc(slices.Collect(list.Range(first, last)), model[first:last+1],
+				func(a []byte, b string) bool { return string(a) == b }) {
+				t.Fatalf("step %d: elements %d to %d are wrong", step, first, last)
+			}
 		}
 	}
 }
@@ -146,6 +159,56 @@ func TestSweepWorksInSmallStepsAndGivesMemoryBack(t *testing.T) {
 	}
 	if size := len(s.shards[0].slots); size > minSlots {
 		t.Errorf("an empty shard keeps %d slots", size)
+	}
+}
+
+func TestOverwritingAndDeletingLeaveLittleWaste(t *testing.T) {
+	s, key := New(), []byte("k")
+	for i := range 10_000 {
+		s.Set(key, make([]byte, i%300), NoDeadline)
+		if i%7 == 0 {
+			s.Delete(key)
+		}
+	}
+	if sh, _ := s.locate(key); len(sh.packed)+entrySize*len(sh.boxed) > 4096 {
+		t.Errorf("one key takes %d packed bytes and %d entries", len(sh.packed), len(sh.boxed))
+	}
+}
+
+func TestALargeValueIsNeverChangedInPlace(t *testing.T) {
+	s, key, list, value := New(), []byte("k"), []byte("l"), bytes.Repeat([]byte("a"), Large)
+	s.Set(key, value, NoDeadline)
+	_, _ = s.Push(list, Right, value)
+	held, _, _ := s.Get(key)
+	clear(value)
+	s.Set(key, value, NoDeadline)
+	if popped, _, _ := s.Pop(list, Left); held[0] != 'a' || popped[0] != 'a' {
+		t.Errorf("the string starts with %q, and the element with %q", held[0], popped[0])
+	}
+}
+
+func TestScanGivesEachLastingKeyOnceWhileOthersComeAndGo(t *testing.T) {
+	s, want := New(), []string{}
+	for i := range 5000 {
+		want = append(want, "lasting"+strconv.Itoa(i))
+		s.Set([]byte(want[i]), nil, NoDeadline)
+	}
+	var got []string
+	for cursor, calls := uint64(0), 0; cursor != 0 || calls == 0; calls++ {
+		var keys [][]byte
+		if keys, cursor = s.Scan(cursor, 100, []byte("lasting*")); len(keys) > 200 {
+			t.Fatalf("one call gave %d keys", len(keys))
+		}
+		for _, key := range keys {
+			got = append(got, string(key))
+		}
+		for i := range 100 {
+			s.Set([]byte(strconv.Itoa(100*calls+i)), nil, NoDeadline)
+			s.Delete([]byte(strconv.Itoa(50*calls + i/2)))
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))) {
+		t.Errorf("got %d keys, not the %d that lasted", len(got), len(want))
 	}
 }
 
