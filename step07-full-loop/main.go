@@ -11,12 +11,9 @@ package main
 import (
 	"context"
 	"flag"
-	"fmt"
 	"log"
 	"math"
 	"os/signal"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -31,8 +28,8 @@ import (
 func main() {
 	backend := cli.Backend(poller.Names())
 	echo := flag.Bool("echo", false, "serve echo, not the Redis protocol")
-	maxClients := countFlag("maxclients", kvserver.DefaultMaxClients, math.MaxInt32, "turn away clients beyond `N`")
-	hz := countFlag("hz", kvserver.DefaultHz, kvserver.MaxHz, "run serverCron `N` times a second")
+	maxClients := cli.Count("maxclients", kvserver.DefaultMaxClients, math.MaxInt32, "turn away clients beyond `N`")
+	hz := cli.Count("hz", kvserver.DefaultHz, kvserver.MaxHz, "run serverCron `N` times a second")
 	idle := cli.Timeout("timeout", 0, "close a client that is silent for `DURATION`")
 	// Before the first line is printed, so that no Ctrl-C after it is missed.
 	interrupted, _ := signal.NotifyContext(context.Background(), unix.SIGINT, unix.SIGTERM)
@@ -67,15 +64,4 @@ func runEcho(interrupted context.Context, ln *sock.Listener, loop *ae.Loop, maxC
 	}
 	context.AfterFunc(interrupted, loop.Stop)
 	return serve(ln, loop, idle)
-}
-
-// countFlag defines a flag that takes a whole number from 1 to most.
-func countFlag(name string, n, most int, usage string) *int {
-	flag.Func(name, fmt.Sprintf("%s (default %d)", usage, n), func(text string) (err error) {
-		if n, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 || n > most {
-			return fmt.Errorf("want a whole number from 1 to %d", most)
-		}
-		return nil
-	})
-	return &n
 }

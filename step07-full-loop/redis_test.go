@@ -1,10 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
+	"runtime"
+	"runtime/metrics"
 	"strings"
 	"testing"
 	"time"
@@ -20,14 +24,11 @@ import (
 
 func ask(t *testing.T, c *echocheck.Client, request, reply string) {
 	t.Helper()
-	steptest.Must(t, c.Send([]byte(request)))
-	steptest.Must(t, c.Expect([]byte(reply)))
+	steptest.Must(t, c.Ask(request, reply))
 }
 
 // answers reports whether c is being served, and has not been turned away.
-func answers(c *echocheck.Client) bool {
-	return c.Send([]byte("PING\r\n")) == nil && c.Expect([]byte("+PONG\r\n")) == nil
-}
+func answers(c *echocheck.Client) bool { return c.Ask(ping.Request, ping.Reply) == nil }
 
 // stall has the server owe a client more than its socket holds, and returns what.
 func stall(t *testing.T, p *steptest.Process) (c *echocheck.Client, owed []byte) {
@@ -104,19 +105,11 @@ func TestRedisServesOthersWhileOneSendsFlatOut(t *testing.T) {
 	}
 }
 
-// crowd connects n clients and returns those that are served.
-func crowd(p *steptest.Process, n int) (served []*echocheck.Client) {
-	for range n {
-		if c := p.Dial(); answers(c) {
-			served = append(served, c)
-		}
-	}
-	return served
-}
+var ping = echocheck.Exchange{Request: "PING\r\n", Reply: "+PONG\r\n"}
 
 func TestRedisSurvivesRunningOutOfDescriptors(t *testing.T) {
 	p := steptest.StartLimited(t, 32)
-	served := crowd(p, 64)
+	served, _ := p.Gather(64, ping) // the count says whether some were turned away
 	p.CollectGarbage()
 	p.WaitIdle()
 	if len(served) < 10 || len(served) >= 32 || !answers(served[0]) {
@@ -130,7 +123,7 @@ func TestRedisSurvivesRunningOutOfDescriptors(t *testing.T) {
 }
 
 func TestRedisOnSelectTurnsTheExcessAway(t *testing.T) {
-	served := crowd(steptest.Start(t, "-backend", "select"), 1100)
+	served, _ := steptest.Start(t, "-backend", "select").Gather(1100, ping)
 	if len(served) < 1000 || len(served) >= 1024 || !answers(served[0]) {
 		t.Errorf("served %d of 1,100 clients, want a few short of 1,024", len(served))
 	}
@@ -187,6 +180,42 @@ func TestASecondCtrlCEndsTheServerAtOnce(t *testing.T) {
 	if code := p.Wait(); code != -1 {
 		t.Errorf("exit code %d, want death by the signal", code)
 	}
+}
+
+func TestRedisDropsAStuckSubscriberThoughNobodyReadsItsLog(t *testing.T) {
+	t.Parallel()
+	server := exec.CommandContext(t.Context(), os.Args[0], "-addr", "127.0.0.1:0")
+	output, err := server.StdoutPipe()
+	steptest.Must(t, err)
+	server.Env, server.Stderr = append(os.Environ(), "STEPTEST_CHILD=0"), server.Stdout
+	steptest.Must(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // the context has killed it
+	var addr string
+	_, err = fmt.Fscanf(output, "listening on %s", &addr)
+	steptest.Must(t, errors.Join(err, output.Close()))
+
+	var subscriber, publisher *echocheck.Client
+	for _, c := range []**echocheck.Client{&subscriber, &publisher} {
+		*c, err = echocheck.Dial(addr, steptest.Patience)
+		steptest.Must(t, err)
+		defer (*c).Close()
+	}
+	ask(t, subscriber, "SUBSCRIBE a\n", "*3\r\n$9\r\nsubscribe\r\n$1\r\na\r\n:1\r\n")
+	tooMuch := echocheck.Bulk(strings.Repeat("x", 33<<20))
+	ask(t, publisher, "*3\r\n$7\r\nPUBLISH\r\n$1\r\na\r\n"+tooMuch, ":1\r\n")
+	ask(t, publisher, "PUBLISH a b\n", ":0\r\n")
+}
+
+func TestGarbageIsLimitedOnceTheHeapIsLarge(t *testing.T) {
+	limitGarbage(struct{}{})
+	heap := make([]byte, 100<<20)
+	percent := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+	steptest.Eventually(t, "a fifth", func() bool {
+		runtime.GC()
+		metrics.Read(percent)
+		return percent[0].Value.Uint64() == 20
+	})
+	runtime.KeepAlive(heap)
 }
 
 func TestRedisHonoursItsFlags(t *testing.T) {

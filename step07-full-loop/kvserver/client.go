@@ -30,20 +30,22 @@ const (
 )
 
 type session struct {
-	in       resp.Buffer   // received, but not yet run
-	progress resp.Progress // through the first request of in
-	backlog  bool          // in may hold a whole request
-	sawEOF   bool
+	in         resp.Buffer   // received, but not yet run
+	unfinished int           // bytes at the front of in that are known to be less than a request
+	progress   resp.Progress // through a long request
+	growing    bool          // see growElsewhere
+	sawEOF     bool
 
 	out       resp.Writer
-	stalled   bool // the socket is full, and the loop is watching for room
+	stalled   bool // replies are left over, and the loop is watching for room
+	deaf      bool // replies can no longer reach it, so they are thrown away
 	isPending bool // the client is in server.pending
 
 	name     string       // from CLIENT SETNAME, which few clients use
 	tx       *transaction // between MULTI and EXEC
 	wait     *wait        // in BLPOP or BRPOP
 	channels places       // subscribed to
-	linger   *ae.Timer
+	timer    *ae.Timer    // from dismiss or hangUp
 }
 
 var sessions = sync.Pool{New: func() any { return new(session) }}
@@ -62,7 +64,6 @@ func (s *server) attend(c *client) {
 }
 
 func (c *client) releaseSession() {
-	c.in.Reset()
 	c.out.Reset()
 	*c.session = session{}
 	sessions.Put(c.session)
@@ -71,7 +72,7 @@ func (c *client) releaseSession() {
 
 // isIdle reports whether the session holds nothing worth keeping.
 func (c *client) isIdle() bool {
-	return c.in.Len() == 0 && c.out.Len() == 0 && c.name == "" && c.tx == nil && !c.isListening()
+	return c.in.Len()+c.progress.Len()+c.out.Len() == 0 && c.name == "" && c.tx == nil && !c.isListening()
 }
 
 // isListening reports whether c is silent because it is waiting for others.
@@ -88,5 +89,10 @@ const pauseOutput = 128 << 10
 func (c *client) canRun() bool {
 	// Others fill a subscriber's output, so a pause would only stop it from leaving.
 	paused := c.out.Len() >= min(pauseOutput, c.out.Limit/2) && len(c.channels) == 0
-	return !paused && c.wait == nil && !c.out.Overflowed()
+	return !paused && c.wait == nil && !c.growing && !c.out.Overflowed()
 }
+
+// hasBacklog reports whether c.in may hold a whole request.
+func (c *client) hasBacklog() bool { return c.in.Len() > c.unfinished }
+
+func (c *client) hasWork() bool { return c.phase != closed && c.hasBacklog() && c.canRun() }

@@ -52,13 +52,13 @@ func blockingPop(end store.End) func(*Call) error {
 // popFirst answers c from the first of keys that exists, and reports whether any does.
 func (s *server) popFirst(c *client, keys [][]byte, end store.End) bool {
 	for _, key := range keys {
-		if value, found, err := s.store.Pop(key, end); err != nil {
+		if value, found, err := s.store.PopShared(key, end); err != nil {
 			c.out.Error(replyFor(err))
 			return true
 		} else if found {
 			c.out.Array(2)
 			c.out.Bulk(key)
-			c.out.BulkString(value)
+			c.out.BulkShared(value)
 			return true
 		}
 	}
@@ -109,7 +109,10 @@ func (s *server) serveWaiters() {
 		for s.waiters[name] != nil && s.store.Type(key) == "list" {
 			c := s.waiters[name].Front().Value.(*client)
 			s.attend(c)
-			if s.isStillWaiting(c) {
+			// It may have hung up in this very turn, with its event yet to be handled.
+			if s.readRest(c); c.out.Overflowed() {
+				s.endInput(c)
+			} else if c.wait != nil {
 				s.popFirst(c, c.wait.keys, c.wait.end)
 				s.unblock(c)
 			}
@@ -117,19 +120,6 @@ func (s *server) serveWaiters() {
 	}
 	clear(s.readyKeys)
 	s.readyKeys = s.readyKeys[:0]
-}
-
-// isStillWaiting asks the socket, because a waiter may have hung up in this very
-// turn, with its event yet to be handled. The end of file may lie behind further
-// requests; one who has this many to read is taken to be there.
-func (s *server) isStillWaiting(c *client) bool {
-	const maxReads = 128
-	for range maxReads {
-		if !s.readAhead(c, s.probeBuf) { // the pusher's requests are in readBuf
-			break
-		}
-	}
-	return c.phase == open
 }
 
 // parseTimeout reads seconds, rounding up to a millisecond. Zero means for ever.

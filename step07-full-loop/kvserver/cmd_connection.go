@@ -26,7 +26,7 @@ func ping(call *Call) error {
 		call.Reply.BulkString("pong")
 		call.Reply.Bulk(slices.Concat(call.Args[1:]...))
 	case len(call.Args) == 2:
-		call.Reply.Bulk(call.Args[1])
+		call.Reply.BulkShared(call.Args[1])
 	default:
 		call.Reply.Status("PONG")
 	}
@@ -34,7 +34,7 @@ func ping(call *Call) error {
 }
 
 func echo(call *Call) error {
-	call.Reply.Bulk(call.Args[1])
+	call.Reply.BulkShared(call.Args[1])
 	return nil
 }
 
@@ -68,18 +68,21 @@ func hello(call *Call) error {
 		}
 		c.resp3, reply.RESP3 = version == 3, version == 3
 	}
-	version := int64(2)
-	if c.resp3 {
-		version = 3
-	}
 	reply.Map(7)
 	call.replyStrings("server", "redis", "version", redisVersion, "proto")
-	reply.Int(version)
+	reply.Int(c.version())
 	reply.BulkString("id")
 	reply.Int(c.id)
 	call.replyStrings("mode", "standalone", "role", "master", "modules")
 	reply.Array(0)
 	return nil
+}
+
+func (c *client) version() int64 {
+	if c.resp3 {
+		return 3
+	}
+	return 2
 }
 
 func (call *Call) replyStrings(texts ...string) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/metrics"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,10 +31,7 @@ type section struct {
 }
 
 func (s *server) infoSections() []section {
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(heap)
-	used := heap[0].Value.Uint64()
-
+	used := metric("/memory/classes/heap/objects:bytes")
 	expiry := s.store.ExpiryStats()
 	var keyspace []field
 	if s.store.Len() > 0 {
@@ -77,6 +73,7 @@ func (s *server) infoSections() []section {
 }
 
 func info(call *Call) error {
+	defer call.server.chargeSince(time.Now())
 	asked := func(name string) bool {
 		return slices.ContainsFunc(call.Args[1:], func(arg []byte) bool { return resp.IsWord(arg, name) })
 	}
@@ -91,7 +88,6 @@ func info(call *Call) error {
 			paragraphs = append(paragraphs, string(text))
 		}
 	}
-	call.server.budget -= turnShare / 100 // all that formatting
 	call.Reply.Text(strings.Join(paragraphs, "\r\n"))
 	return nil
 }

@@ -1,6 +1,8 @@
 package kvserver
 
 import (
+	"time"
+
 	"eventloop/step07-full-loop/resp"
 	"eventloop/step07-full-loop/store"
 )
@@ -15,7 +17,7 @@ const errNotPositive resp.Error = "ERR value is out of range, must be positive"
 func push(end store.End) func(*Call) error {
 	return func(call *Call) error {
 		key := call.Args[1]
-		length, err := call.Store.Push(key, end, call.Args[2:]...)
+		length, err := call.Store.PushShared(key, end, call.Args[2:]...)
 		if err != nil {
 			return err
 		}
@@ -30,11 +32,9 @@ func pop(end store.End) func(*Call) error {
 		if len(call.Args) > 2 {
 			return popMany(call, end)
 		}
-		value, found, err := call.Store.Pop(call.Args[1], end)
-		if found {
-			call.Reply.BulkString(value)
-		} else if err == nil {
-			call.Reply.Null()
+		value, found, err := call.Store.PopShared(call.Args[1], end)
+		if err == nil {
+			call.replyValue(value, found)
 		}
 		return err
 	}
@@ -59,8 +59,8 @@ func popMany(call *Call, end store.End) error {
 	count := int(min(wanted, int64(list.Len())))
 	call.Reply.Array(count)
 	for range count {
-		value, _, _ := call.Store.Pop(key, end) // the list has that many
-		call.Reply.BulkString(value)
+		value, _, _ := call.Store.PopShared(key, end) // the list has that many
+		call.Reply.BulkShared(value)
 	}
 	return nil
 }
@@ -74,6 +74,7 @@ func llen(call *Call) error {
 }
 
 func lrange(call *Call) error {
+	defer call.server.chargeSince(time.Now()) // for the walk to the first element
 	first, err := resp.ParseInt(call.Args[2])
 	if err != nil {
 		return err
@@ -99,8 +100,8 @@ func lrange(call *Call) error {
 		return nil
 	}
 	call.Reply.Array(int(last - first + 1))
-	for i := first; i <= last; i++ {
-		call.Reply.BulkString(list.At(int(i)))
+	for value := range list.Range(int(first), int(last)) {
+		call.Reply.BulkShared(value)
 	}
 	return nil
 }

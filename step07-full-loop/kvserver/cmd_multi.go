@@ -1,6 +1,11 @@
 package kvserver
 
-import "eventloop/step07-full-loop/resp"
+import (
+	"bytes"
+	"iter"
+
+	"eventloop/step07-full-loop/resp"
+)
 
 const (
 	errNestedMulti resp.Error = "ERR MULTI calls can not be nested"
@@ -9,9 +14,11 @@ const (
 	errExecAbort   resp.Error = "EXECABORT Transaction discarded because of previous errors."
 )
 
-// A transaction is the requests that wait for EXEC, in their wire format.
+// A transaction is the requests that wait for EXEC.
 type transaction struct {
-	requests resp.Writer
+	short    resp.Writer      // in their wire format, which takes the least memory
+	long     map[int][][]byte // by place in the queue; these would be slow to copy
+	longSize int
 	count    int
 	failed   bool // one was refused, so none will run
 }
@@ -20,22 +27,45 @@ func (tx *transaction) size() int {
 	if tx == nil {
 		return 0
 	}
-	return tx.requests.Len()
+	return tx.short.Len() + tx.longSize
 }
 
-func (c *client) enqueue(args [][]byte) {
-	c.tx.count++
-	c.tx.requests.Array(len(args))
+func (tx *transaction) enqueue(args [][]byte) {
+	const framing = 32 // more than any argument's
+	size := framing
 	for _, arg := range args {
-		c.tx.requests.Bulk(arg)
+		size += framing + len(arg)
 	}
-	c.out.Status("QUEUED")
+	if tx.count++; size < resp.Large {
+		tx.short.Reserve(size) // so that it lies in one block
+		tx.short.Array(len(args))
+		for _, arg := range args {
+			tx.short.Bulk(arg)
+		}
+		return
+	}
+	tx.longSize += size
+	for _, arg := range args {
+		if len(arg) < resp.Large {
+			arg = bytes.Clone(arg)
+		}
+		tx.long[tx.count-1] = append(tx.long[tx.count-1], arg)
+	}
 }
 
-func (c *client) endTransaction() {
-	if c.tx != nil {
-		c.tx.requests.Reset()
-		c.tx = nil
+// all yields the requests in order.
+func (tx *transaction) all(parser *resp.Parser) iter.Seq[[][]byte] {
+	return func(yield func([][]byte) bool) {
+		for i := range tx.count {
+			args, size := tx.long[i], 0
+			if args == nil {
+				args, size, _ = parser.Parse(tx.short.Front(make([][]byte, 0, 1), 1)[0], new(resp.Progress))
+			}
+			if !yield(args) {
+				return
+			}
+			tx.short.Consume(size)
+		}
 	}
 }
 
@@ -43,7 +73,7 @@ func multi(call *Call) error {
 	if call.client.tx != nil {
 		return errNestedMulti
 	}
-	call.client.tx = new(transaction)
+	call.client.tx = &transaction{long: map[int][][]byte{}}
 	call.Reply.OK()
 	return nil
 }
@@ -52,7 +82,7 @@ func discard(call *Call) error {
 	if call.client.tx == nil {
 		return errLoneDiscard
 	}
-	call.client.endTransaction()
+	call.client.tx = nil
 	call.Reply.OK()
 	return nil
 }
@@ -64,18 +94,15 @@ func exec(call *Call) error {
 	if tx == nil {
 		return errLoneExec
 	}
-	defer call.client.endTransaction()
+	defer func() { call.client.tx = nil }()
 	if tx.failed {
 		return errExecAbort
 	}
 	call.Reply.Array(tx.count)
-	requests := tx.requests.Bytes()
-	for range tx.count {
-		// None of these can fail: each request was checked as it was queued.
-		args, size, _ := s.txParser.Parse(requests, new(resp.Progress))
+	for args := range tx.all(s.txParser) {
+		// Neither call can fail: each request was checked as it was queued.
 		command, _ := s.commands.lookup(args)
 		_ = s.invoke(command, args)
-		requests = requests[size:]
 	}
 	return nil
 }

@@ -1,5 +1,7 @@
 package kvserver
 
+import "eventloop/step07-full-loop/resp"
+
 func subscribe(call *Call) error {
 	c := call.client
 	if c.channels == nil {
@@ -54,20 +56,55 @@ func publish(call *Call) error {
 		call.Reply.Int(0)
 		return nil
 	}
+	var shared [2][]byte // the message in RESP2 and in RESP3
 	for place := queue.Front(); place != nil; place = place.Next() {
 		c := place.Value.(*client)
 		s.attend(c)
-		out := &c.out
-		if c == call.client { // it must not land in the middle of EXEC's reply
-			out = &s.ownMessages
-			out.RESP3 = c.resp3
+		switch {
+		case c == call.client: // it must not land in the middle of EXEC's reply
+			s.ownMessages.RESP3 = c.resp3
+			writeMessage(&s.ownMessages, channel, message)
+		case !c.stalled || len(message) >= resp.Large:
+			writeMessage(&c.out, channel, message)
+		default:
+			i := c.version() - 2
+			if shared[i] == nil {
+				shared[i] = s.feeds[i].add(channel, message, c.resp3)
+			}
+			if c.out.Fits(len(shared[i])) {
+				c.out.Share(shared[i])
+			}
 		}
-		out.Push(3)
-		out.BulkString("message")
-		out.Bulk(channel)
-		out.Bulk(message)
 	}
-	s.budget -= queue.Len() * (1 + len(message)/256) // copying is quicker than parsing
+	s.budget -= queue.Len() * (1 + min(len(message), resp.Large)/256) // copying is quicker than parsing
 	call.Reply.Int(int64(queue.Len()))
 	return nil
+}
+
+func writeMessage(out *resp.Writer, channel, message []byte) {
+	out.Push(3)
+	out.BulkString("message")
+	out.BulkShared(channel)
+	out.BulkShared(message)
+}
+
+// A feed holds the one copy of short messages that slow subscribers share. It puts
+// those of one channel side by side, so a run of them is one block of a reply list.
+type feed struct {
+	channel string
+	block   []byte
+}
+
+func (f *feed) add(channel, message []byte, resp3 bool) []byte {
+	out := resp.Writer{RESP3: resp3}
+	defer out.Reset()
+	writeMessage(&out, channel, message)
+	if f.channel != string(channel) {
+		*f = feed{channel: string(channel)}
+	}
+	if cap(f.block)-len(f.block) < out.Len() {
+		f.block = make([]byte, 0, out.Len()*(1+min(2*len(f.block), 64<<10)/out.Len()))
+	}
+	f.block = append(f.block, out.Bytes()...)
+	return f.block[len(f.block)-out.Len():]
 }

@@ -23,7 +23,7 @@ func get(call *Call) error {
 
 func (call *Call) replyValue(value []byte, found bool) {
 	if found {
-		call.Reply.Bulk(value)
+		call.Reply.BulkShared(value)
 	} else {
 		call.Reply.Null()
 	}
@@ -34,7 +34,7 @@ func set(call *Call) error {
 	if len(call.Args) > 3 {
 		return setWithOptions(call)
 	}
-	call.Store.Set(key, value, store.NoDeadline)
+	call.Store.SetShared(key, value, store.NoDeadline)
 	call.Reply.OK()
 	return nil
 }
@@ -62,7 +62,7 @@ func setWithOptions(call *Call) error {
 	if allowed && options.expiry != nil && deadline <= call.Store.Now() {
 		call.Store.Delete(key)
 	} else if allowed {
-		call.Store.Set(key, value, deadline)
+		call.Store.SetShared(key, value, deadline)
 	}
 	switch {
 	case options.get: // the old value was the reply
@@ -125,7 +125,7 @@ func setEx(format timeFormat) func(*Call) error {
 		if err != nil {
 			return err
 		}
-		call.Store.Set(call.Args[1], call.Args[3], deadline)
+		call.Store.SetShared(call.Args[1], call.Args[3], deadline)
 		call.Reply.OK()
 		return nil
 	}
@@ -138,7 +138,7 @@ func mget(call *Call) error {
 		values, size = append(values, value), size+len(value)
 	}
 	// Naming one large value many times can ask for any amount, so check it first.
-	call.Reply.Reserve(size)
+	call.Reply.Fits(size)
 	call.Reply.Array(len(values))
 	for _, value := range values {
 		call.replyValue(value, value != nil)
@@ -151,7 +151,7 @@ func mset(call *Call) error {
 		return call.command.wrongArity()
 	}
 	for i := 1; i < len(call.Args); i += 2 {
-		call.Store.Set(call.Args[i], call.Args[i+1], store.NoDeadline)
+		call.Store.SetShared(call.Args[i], call.Args[i+1], store.NoDeadline)
 	}
 	call.Reply.OK()
 	return nil

@@ -30,6 +30,10 @@ var dialogues = map[string]string{
 		MSET one 1 two 2 -> +OK
 		EXISTS one one none -> :2
 		KEYS t?[a-z] -> *1|$3|two
+		SCAN 0 MATCH t* COUNT 5 TYPE String -> *2|$1|0|*1|$3|two
+		SCAN 0 TYPE list -> *2|$1|0|*0
+		SCAN -1 -> -ERR invalid cursor
+		SCAN 0 COUNT 0 -> -ERR syntax error
 		TYPE one -> +string
 		DEL one none -> :1
 		DBSIZE -> :1

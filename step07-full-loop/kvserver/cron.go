@@ -1,14 +1,22 @@
 package kvserver
 
 import (
+	"runtime/debug"
+	"runtime/metrics"
 	"time"
 
 	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/store"
 )
 
-// sweepTime is the budget of one expiry cycle, and so about the longest that a
-// client waits for one, however many keys expire at once.
-const sweepTime = time.Millisecond
+const (
+	// sweepTime is the budget of one expiry cycle, and so about the longest that a
+	// client waits for one, however many keys expire at once.
+	sweepTime = time.Millisecond
+	// Free memory goes back to the system this often, unless the heap is small.
+	releaseEvery = 4 * time.Second
+	smallHeap    = 16 << 20
+)
 
 // serverCron does the chores that no client asks for, Hz times a second.
 func (s *server) serverCron() {
@@ -17,11 +25,10 @@ func (s *server) serverCron() {
 		s.expireCycle()
 	}
 	if s.config.IdleTimeout > 0 {
-		s.closeIdleClients()
+		s.dismissIdleClients()
 	}
-	s.parser.Trim()
-	s.txParser.Trim()
-	s.call.Args = nil
+	s.releaseMemory()
+	s.rest()
 }
 
 // expireCycle frees expired keys until its time is up. No client can see such a
@@ -34,21 +41,63 @@ func (s *server) expireCycle() {
 		if looked == 0 {
 			return
 		}
-		seen, removed = seen+looked, removed+freed
+		seen, removed, s.lastActive = seen+looked, removed+freed, s.uptime
 	}
-	// Out of time. If the pickings were good, carry on once the clients have had
-	// as long; if under one key in a hundred, the next serverCron is soon enough.
+	// Out of time. If over one key in a hundred had expired, carry on once the
+	// clients have had as long. If not, the next serverCron is soon enough.
 	if removed*100 > seen {
 		s.sweeping = true
 		s.loop.AddTimeEvent(ae.TimeEvent{After: sweepTime, Fire: s.expireCycle})
 	}
 }
 
-func (s *server) closeIdleClients() {
+func (s *server) dismissIdleClients() {
 	for _, c := range s.clients {
-		busy := c.session != nil && c.isPending
+		busy := c.session != nil && (c.isPending || c.growing)
 		if s.uptime-c.lastActive > s.config.IdleTimeout && !busy && !c.isListening() {
-			s.close(c)
+			s.attend(c)
+			s.dismiss(c)
 		}
+	}
+}
+
+// releaseMemory has garbage collected, off the loop. Go collects when a program
+// allocates, so what a quiet server has let go of would otherwise stay for minutes.
+func (s *server) releaseMemory() {
+	// It runs twice after the last activity: a sync.Pool outlives one collection.
+	if s.uptime-s.released >= releaseEvery && s.released < s.lastActive+releaseEvery {
+		s.released = s.uptime
+		if metric("/memory/classes/total:bytes")-metric("/memory/classes/heap/released:bytes") > smallHeap {
+			go debug.FreeOSMemory()
+		}
+	}
+}
+
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// rest skips the ticks that would have nothing to do while no client is active.
+// Each would also wake the Go runtime's monitor thread about sixty times.
+func (s *server) rest() {
+	wait := releaseEvery
+	if next := s.store.NextSweep(); next != store.NoDeadline {
+		wait = time.Duration(min(next-s.store.Now(), wait.Milliseconds())) * time.Millisecond
+	}
+	if s.config.IdleTimeout > 0 && len(s.clients) > 0 {
+		wait = min(wait, s.config.IdleTimeout/10)
+	}
+	if s.resting = wait > s.period && s.uptime-s.lastActive > s.period; s.resting {
+		s.loop.ResetTimeEvent(s.cron, wait)
+	}
+}
+
+func (s *server) noteActivity() {
+	s.lastActive = s.uptime
+	if s.resting {
+		s.resting = false
+		s.loop.ResetTimeEvent(s.cron, s.period)
 	}
 }

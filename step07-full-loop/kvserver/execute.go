@@ -17,6 +17,9 @@ const (
 	requestCost = 16 // on top of its bytes
 )
 
+// hugeArgument is the most memory that the loop allocates for an argument itself.
+const hugeArgument = 2 << 20
+
 const errWrongType resp.Error = "WRONGTYPE Operation against a key holding the wrong kind of value"
 
 // errHangUp is how a command says that the rest of the input must not be run.
@@ -26,44 +29,29 @@ var errHangUp = errors.New("hang up")
 // bytes it has finished with.
 func (s *server) run(c *client, input []byte) (used int) {
 	s.call.client, s.call.Reply = c, &c.out
-	s.budget, s.parsed = turnShare, nil
+	s.budget, c.unfinished = turnShare, 0
+	s.parser.Forget()
 	for used < len(input) && s.budget > 0 && c.canRun() {
-		request, err := s.nextRequest(c, input[used:])
+		args, size, err := s.parser.Parse(input[used:], &c.progress)
 		if err != nil {
 			c.out.Error(replyFor(err))
-			return s.abandon(c, input)
-		} else if request.Size == 0 {
-			c.backlog = false // the rest has yet to arrive
-			return used
+		} else if size == 0 { // the rest has yet to arrive
+			c.unfinished = len(input) - used
+			break
+		} else if len(args) > 0 {
+			err = s.execute(c, args)
+		} else if c.progress.Need() > hugeArgument {
+			s.growElsewhere(c)
 		}
-		used += request.Size
-		s.budget -= requestCost + request.Size
-		if len(request.Args) > 0 && s.execute(c, request.Args) != nil {
-			return s.abandon(c, input)
+		if err != nil {
+			s.endInput(c)
+			s.forgetRequests(c)
+			return len(input)
 		}
+		used += size
+		s.budget -= requestCost + size
 	}
-	c.backlog = used < len(input)
 	return used
-}
-
-// nextRequest returns the first request in input, or one of size zero if it is
-// unfinished. It parses a few at a time, so that their keys can be prefetched.
-func (s *server) nextRequest(c *client, input []byte) (request resp.Request, err error) {
-	if len(s.parsed) == 0 {
-		if s.parsed, err = s.parser.Parse(input, &c.progress); len(s.parsed) == 0 {
-			return request, err
-		}
-		s.store.Prefetch(resp.LikelyKeys(s.parsed))
-	}
-	request, s.parsed = s.parsed[0], s.parsed[1:]
-	return request, nil
-}
-
-// abandon ends a run by skipping the rest of the input.
-func (s *server) abandon(c *client, input []byte) (used int) {
-	s.endInput(c)
-	c.backlog = false
-	return len(input)
 }
 
 // execute runs, queues or refuses one request. It returns errHangUp or nil.
@@ -78,7 +66,8 @@ func (s *server) execute(c *client, args [][]byte) error {
 	case err != nil:
 		return s.reject(c, args, err)
 	case c.tx != nil && !command.neverQueued:
-		c.enqueue(args)
+		c.tx.enqueue(args)
+		c.out.Status("QUEUED")
 		return nil
 	}
 	err = s.invoke(command, args)
@@ -95,6 +84,7 @@ func (s *server) execute(c *client, args [][]byte) error {
 func (s *server) invoke(command *Command, args [][]byte) error {
 	s.call.command, s.call.Args = command, args
 	err := command.Run(&s.call)
+	s.call.Args = nil // they may be large
 	s.stats.commands++
 	if err == nil || errors.Is(err, errHangUp) {
 		return err
@@ -112,7 +102,7 @@ func (s *server) reject(c *client, args [][]byte, why error) error {
 		// of its body would run as inline commands.
 		return errHangUp
 	case resp.IsWord(name, "exec"):
-		c.endTransaction()
+		c.tx = nil
 		reply = "EXECABORT Transaction discarded because of: " + reply[len("ERR "):]
 	case c.tx != nil:
 		c.tx.failed = true

@@ -100,6 +100,7 @@ func TestAClientPastTheInputLimitIsDropped(t *testing.T) {
 			request = bulk("argument")
 		}
 		c.Stall([]byte(strings.Repeat(request, 20_000)))
+		go func() { _, _ = io.Copy(io.Discard, c) }()
 		f.awaitClients(0)
 	}
 }
@@ -127,7 +128,7 @@ func TestShutdownSendsTheRepliesOwed(t *testing.T) {
 	waiter.send("BLPOP none 0\n")
 	f.awaitBlocked(1)
 	c.send("GET large\nPING\n")
-	f.awaitSession("a stall", func(s *session) bool { return s.stalled })
+	f.awaitStall()
 	f.shutDown()
 	waiter.expectLast("")
 	c.send("SET too late\n")

@@ -61,9 +61,21 @@ func (f fixture) awaitBlocked(n int) {
 	f.await(fmt.Sprint(n, " blocked clients"), func(s *server) bool { return s.stats.blocked == n })
 }
 
+// awaitKeys waits for the store to hold n keys.
+func (f fixture) awaitKeys(n int) {
+	f.t.Helper()
+	f.await(fmt.Sprint(n, " keys"), func(s *server) bool { return s.store.Len() == n })
+}
+
+// awaitClients does not count those that the server has hung up on.
 func (f fixture) awaitClients(n int) {
 	f.t.Helper()
-	f.await(fmt.Sprint(n, " clients"), func(s *server) bool { return len(s.clients) == n })
+	f.await(fmt.Sprint(n, " clients"), func(s *server) bool { return s.connected() == n })
+}
+
+func (f fixture) awaitStall() {
+	f.t.Helper()
+	f.awaitSession("a stall", func(s *session) bool { return s.stalled })
 }
 
 // awaitSession waits for some client's session to satisfy done.
@@ -138,7 +150,7 @@ func (c conn) halfClose() {
 	steptest.Must(c.t, c.CloseWrite())
 }
 
-func bulk(text string) string { return fmt.Sprintf("$%d\r\n%s\r\n", len(text), text) }
+var bulk = echocheck.Bulk
 
 // array is a request, or a reply that is a list of strings.
 func array(texts ...string) string {

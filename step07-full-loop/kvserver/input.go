@@ -8,12 +8,7 @@ import (
 	"eventloop/step07-full-loop/ae"
 )
 
-const (
-	readSize = 64 << 10
-	// maxTrust bounds the room set aside for a large value, as a multiple of what
-	// has arrived. Declaring a size must not be enough to have it allocated.
-	maxTrust = 64
-)
+const readSize = 64 << 10
 
 // onReadable reads once, so that a client who never stops sending cannot hold the
 // loop. Usually the bytes are whole requests, which run straight from the shared
@@ -25,60 +20,74 @@ func (s *server) onReadable(fd int) {
 	if c.hasWork() {
 		return // it is sending faster than it can be run, so let TCP hold it back
 	}
-	if c.in.Len() > 0 || c.phase != open {
-		s.readAhead(c, s.readBuf)
-	} else if n := s.read(c, s.readBuf); n > 0 {
-		used := s.run(c, s.readBuf[:n])
-		c.in.Append(s.readBuf[used:n])
+	input := s.read(c, s.readBuf)
+	if len(input) > 0 && c.in.Len() == 0 {
+		input = input[s.run(c, input):]
 	}
+	c.in.Append(input)
 }
 
-// readAhead reads once, and keeps the bytes for beforeSleep to run. It reports
-// whether there were any.
-func (s *server) readAhead(c *client, scratch []byte) bool {
-	if c.phase != open {
-		return s.read(c, scratch) > 0
-	}
-	var n int
-	if missing := c.progress.Need() - c.in.Len(); missing > 0 && c.in.Len() >= readSize {
-		// In the middle of a large value, save a copy by reading it into place.
-		room := c.in.Spare(0)
-		if len(room) == 0 {
-			room = c.in.Spare(min(missing, (maxTrust-1)*c.in.Len()))
-		}
-		if n = s.read(c, room); n > 0 {
-			c.in.Extend(n)
-		}
-	} else if n = s.read(c, scratch); n > 0 {
-		if c.in.Len()+n > s.config.MaxInput { // now, before a larger block is filled
-			s.drop(c, "input", s.config.MaxInput)
-			return false
-		}
-		c.in.Append(scratch[:n])
-	}
-	if n > 0 {
-		c.backlog = true
-	}
-	return n > 0
-}
-
-// read returns how many bytes it got. If none, c may have been closed.
-func (s *server) read(c *client, buf []byte) int {
+// read reads once into buf, and returns the bytes that are to be run.
+func (s *server) read(c *client, buf []byte) []byte {
 	n, err := unix.Read(c.fd, buf)
-	switch {
-	case n > 0:
+	if n > 0 {
 		c.lastActive = s.uptime
-		return n
-	case isTemporary(err):
-	case err != nil || c.phase == lingering:
-		s.close(c)
-	default:
-		// The client may have closed only its sending half, and still be reading.
+		if c.phase == open {
+			return buf[:n]
+		}
+	} else if !isTemporary(err) {
+		// End of file, or a reset. What has arrived must still run, and the client
+		// may have closed only its sending half, and still be reading.
 		c.sawEOF = true
 		s.loop.RemoveFileEvent(c.fd, ae.Readable)
 		s.endInput(c)
 	}
-	return 0
+	return nil
+}
+
+// readRest takes what the kernel holds for c, for beforeSleep to run. It may be
+// called while another client's requests are in readBuf.
+func (s *server) readRest(c *client) {
+	const maxReads = (32 << 20) / readSize // the most that Linux lets a socket hold
+	for range maxReads {
+		input := s.read(c, s.restBuf)
+		if len(input) == 0 {
+			return
+		}
+		c.in.Append(input)
+	}
+}
+
+// runBacklog runs requests that had to wait. One of them may lie across two blocks,
+// so the first few blocks are joined.
+func (s *server) runBacklog(c *client) {
+	s.blocks, s.joined = c.in.Front(s.blocks[:0], c.unfinished+readSize), s.joined[:0]
+	for _, block := range s.blocks {
+		s.joined = append(s.joined, block...)
+	}
+	clear(s.blocks)
+	c.in.Consume(min(s.run(c, s.joined), c.in.Len())) // run may have emptied c.in
+}
+
+// growElsewhere makes room for a huge argument. Go fills new memory with zeros,
+// which takes too long for the loop, so a goroutine does it while c waits.
+func (s *server) growElsewhere(c *client) {
+	c.growing = true
+	s.loop.RemoveFileEvent(c.fd, ae.Readable)
+	progress := c.progress
+	go func() {
+		progress.Grow()
+		_ = s.loop.Post(func() { // if the loop has closed, so has c
+			if c.phase == closed {
+				return
+			}
+			c.progress, c.growing = progress, false
+			s.attend(c)
+			if !c.sawEOF && s.loop.AddFileEvent(c.fd, ae.Readable, s.readCallback) != nil {
+				s.dismiss(c)
+			}
+		})
+	}()
 }
 
 func isTemporary(err error) bool {

@@ -1,16 +1,21 @@
 package kvserver
 
 import (
-	"log"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"eventloop/step01-blocking-io/sock"
 	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/resp"
 )
 
 const (
-	lingerTime = time.Second
+	// grace is how long a client has to collect its replies when we end things.
+	grace = 2 * time.Second
+	// After its last reply, we wait for a client to be quiet, but not for ever.
+	quietTime     = time.Second
+	maxLingerTime = 30 * time.Second
 	// maxLingering bounds the descriptors spent on refusing clients politely.
 	maxLingering = 1000
 )
@@ -19,6 +24,7 @@ var refusal = []byte("-ERR max number of clients reached\r\n")
 
 func (s *server) accept(int) {
 	s.readClock()
+	s.noteActivity()
 	for _, fd := range s.listener.AcceptPending() {
 		err := s.loop.AddFileEvent(fd, ae.Readable, s.readCallback)
 		if err != nil {
@@ -55,45 +61,62 @@ func (s *server) refuse(fd int) {
 func (s *server) endInput(c *client) {
 	c.phase = max(c.phase, draining)
 	if c.wait != nil {
-		s.unblock(c)
-		c.in.Reset()
-		c.backlog = false
+		s.forgetRequests(c)
 	}
+}
+
+// dismiss ends a connection that the client has not ended. All that has arrived
+// still runs, but replies that it has not taken within the grace are thrown away.
+func (s *server) dismiss(c *client) {
+	if c.timer != nil {
+		return
+	}
+	s.readRest(c)
+	s.endInput(c)
+	c.timer = s.loop.AddTimeEvent(ae.TimeEvent{After: grace, Fire: func() {
+		c.deaf = true
+		s.attend(c)
+	}})
+}
+
+// forgetRequests drops what c has asked for and not yet had.
+func (s *server) forgetRequests(c *client) {
+	s.unblock(c)
+	s.subscribers.leaveAll(c.channels)
+	c.in.Reset()
+	c.progress, c.unfinished, c.tx = resp.Progress{}, 0, nil
 }
 
 // hangUp ends a connection whose replies have all been given to the kernel.
 //
-// It cannot simply close. If input is unread or still on its way, closing resets
-// the connection, which destroys the replies that have not been delivered. So it
-// sends end of file, and discards input until the client closes or time is up.
+// It cannot simply close. If more input arrives, that resets the connection, which
+// destroys the replies that have not been delivered. So it sends end of file, and
+// discards input until the client closes too, or has everything and is quiet.
 func (s *server) hangUp(c *client) {
-	quiet := s.uptime-c.lastActive > lingerTime
-	if c.sawEOF || quiet || unix.Shutdown(c.fd, unix.SHUT_WR) != nil {
+	finished := func() bool { return s.uptime-c.lastActive >= quietTime && sock.Delivered(c.fd) }
+	if c.sawEOF || finished() || unix.Shutdown(c.fd, unix.SHUT_WR) != nil {
 		s.close(c)
 		return
 	}
 	c.phase = lingering
 	s.lingering++
-	c.linger = s.loop.AddTimeEvent(ae.TimeEvent{After: lingerTime, Fire: func() { s.close(c) }})
+	s.loop.RemoveTimeEvent(c.timer)
+	deadline := s.uptime + maxLingerTime
+	c.timer = s.loop.AddTimeEvent(ae.TimeEvent{Every: quietTime, Fire: func() {
+		if s.readClock(); finished() || s.uptime >= deadline {
+			s.close(c)
+		}
+	}})
 }
 
-// drop closes a client that has passed a limit.
-func (s *server) drop(c *client, what string, limit int) {
-	log.Printf("closing client %d: more than %d bytes of %s", c.id, limit, what)
-	s.close(c)
-}
-
-// close lets go of c at once. It must not be the client whose command is running.
-// It may stay in s.pending, so whoever reads that list checks the phase.
+// close lets go of c at once.
 func (s *server) close(c *client) {
 	if c.phase == lingering {
 		s.lingering--
-		s.loop.RemoveTimeEvent(c.linger)
 	}
 	if c.session != nil {
-		s.unblock(c)
-		s.subscribers.leaveAll(c.channels)
-		c.endTransaction()
+		s.forgetRequests(c)
+		s.loop.RemoveTimeEvent(c.timer)
 		c.releaseSession()
 	}
 	c.phase = closed

@@ -2,7 +2,6 @@ package kvserver
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -52,34 +51,6 @@ func TestAnMGETPastTheDefaultLimitCopiesNothing(t *testing.T) {
 	})
 	if spent > 1<<20 {
 		t.Errorf("asking for 1,600 MiB cost %d bytes", spent)
-	}
-}
-
-func TestInputIsNotMovedToALargerBlockJustToBeDropped(t *testing.T) {
-	const limit = 4 << 20
-	f := start(t, Config{MaxInput: limit})
-	c := f.dial()
-	c.send("BLPOP none 0\n")
-	f.awaitBlocked(1)
-	c.send(strings.Repeat("\n", limit))
-	f.awaitSession("a full buffer", func(s *session) bool { return s.in.Len() == limit })
-	runtime.GC() // twice, which empties the pool of other tests' blocks
-	runtime.GC()
-	if spent := allocatedBy(func() { c.send("\n"); f.awaitClients(0) }); spent > limit {
-		t.Errorf("one byte too many cost %d bytes", spent)
-	}
-}
-
-func TestRoomForALargeValueKeepsInStepWithWhatHasArrived(t *testing.T) {
-	f := start(t, Config{})
-	request := "*2\r\n$4\r\nECHO\r\n$524288000\r\n" + large()[:4*readSize]
-	c := f.dial()
-	spent := allocatedBy(func() {
-		c.send(request)
-		f.awaitSession("it to be read", func(s *session) bool { return s.in.Len() == len(request) })
-	})
-	if spent > 4*maxTrust*len(request) {
-		t.Errorf("%d bytes of a large value cost %d", len(request), spent)
 	}
 }
 

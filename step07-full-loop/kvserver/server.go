@@ -17,12 +17,10 @@ import (
 
 	"eventloop/step01-blocking-io/sock"
 	"eventloop/step07-full-loop/ae"
+	"eventloop/step07-full-loop/kvserver/prefetch"
 	"eventloop/step07-full-loop/resp"
 	"eventloop/step07-full-loop/store"
 )
-
-// shutdownGrace is how long clients have to collect their replies at the end.
-const shutdownGrace = 2 * time.Second
 
 type server struct {
 	config   Config
@@ -40,21 +38,26 @@ type server struct {
 	subscribers registry // by channel
 
 	// As one client runs at a time, they can all share these.
-	readBuf, probeBuf []byte
-	parser            *resp.BatchParser
-	parsed            []resp.Request // of the running client's requests, those parsed but not yet run
-	txParser          *resp.Parser   // for EXEC, which runs in the middle of a batch
-	call              Call
-	budget            int         // what is left of the running client's share of the turn
-	ownMessages       resp.Writer // what the running command has published to its own client
-	readCallback      func(int)   // onReadable; a method value allocates, so make it once
+	readBuf, restBuf, joined []byte
+	blocks                   [][]byte
+	parser                   *prefetch.Parser
+	txParser                 *resp.Parser // for EXEC
+	call                     Call
+	budget                   int         // what is left of the running client's share of the turn
+	ownMessages              resp.Writer // what the running command has published to its own client
+	feeds                    [2]feed     // in RESP2 and in RESP3
+	readCallback             func(int)   // onReadable; a method value allocates, so make it once
 
-	started  time.Time
-	uptime   time.Duration // as of the last readClock
-	yielded  time.Duration // the uptime at the last yield
+	cron     *ae.Timer
+	period   time.Duration // of serverCron
+	resting  bool          // serverCron is skipping ticks
 	sweeping bool          // an expiry cycle is waiting to carry on
-	stopping bool
-	stats    stats
+
+	started                       time.Time
+	uptime                        time.Duration // as of the last readClock
+	lastActive, released, yielded time.Duration // the uptime at the last work, releaseMemory and yield
+	stopping                      bool
+	stats                         stats
 }
 
 // Serve runs loop, serving the clients of listener, until ctx is done. It then
@@ -73,19 +76,21 @@ func newServer(listener *sock.Listener, loop *ae.Loop, config Config) (*server, 
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	keys := store.New()
 	s := &server{
 		config:      config,
 		loop:        loop,
 		listener:    listener,
-		store:       store.New(),
+		store:       keys,
 		commands:    newTable(append(builtins(), config.Commands...)),
 		clients:     map[int]*client{},
 		waiters:     registry{},
 		subscribers: registry{},
 		readBuf:     make([]byte, readSize),
-		probeBuf:    make([]byte, readSize),
-		parser:      resp.NewBatchParser(config.MaxInline, config.MaxBulk),
+		restBuf:     make([]byte, readSize),
+		parser:      prefetch.NewParser(keys, config.MaxInline, config.MaxBulk),
 		txParser:    resp.NewParser(config.MaxInline, max(config.MaxBulk, config.MaxInline)),
+		period:      time.Second / time.Duration(config.Hz),
 		started:     time.Now(),
 	}
 	s.call = Call{Store: s.store, server: s}
@@ -101,8 +106,7 @@ func (s *server) serve(ctx context.Context) error {
 		return err
 	}
 	s.loop.SetBeforeSleep(s.beforeSleep)
-	period := time.Second / time.Duration(s.config.Hz)
-	s.loop.AddTimeEvent(ae.TimeEvent{After: period, Every: period, Fire: s.serverCron})
+	s.cron = s.loop.AddTimeEvent(ae.TimeEvent{Every: s.period, Fire: s.serverCron})
 
 	// This runs on another goroutine, so it may only Post. If the loop has
 	// closed by then, there is nothing left to shut down.
@@ -120,14 +124,14 @@ func (s *server) serve(ctx context.Context) error {
 // has had its replies and gone (see beforeSleep), or when the grace runs out.
 func (s *server) shutDown() {
 	s.stopping = true
+	s.accept(s.listener.FD) // those in the queue may have sent requests already
 	s.loop.RemoveFileEvent(s.listener.FD, ae.Readable)
 	s.listener.Close()
-	s.readClock()
 	for _, c := range s.clients {
 		s.attend(c)
-		s.endInput(c)
+		s.dismiss(c)
 	}
-	s.loop.AddTimeEvent(ae.TimeEvent{After: shutdownGrace, Fire: s.loop.Stop})
+	s.loop.AddTimeEvent(ae.TimeEvent{After: grace, Fire: s.loop.Stop})
 }
 
 // readClock is called once for a batch of commands: reading the clock costs

@@ -21,6 +21,7 @@ func builtins() []Command {
 		{Name: "exists", Arity: -2, Run: exists, Usage: "key [key ...]"},
 		{Name: "type", Arity: 2, Run: typeOf, Usage: "key"},
 		{Name: "keys", Arity: 2, Run: keys, Usage: "pattern"},
+		{Name: "scan", Arity: -2, Run: scan, Usage: "cursor [MATCH pattern] [COUNT count] [TYPE type]"},
 		{Name: "dbsize", Arity: 1, Run: dbSize},
 		{Name: "flushdb", Arity: -1, Run: flushAll, Usage: "[ASYNC|SYNC]"},
 		{Name: "flushall", Arity: -1, Run: flushAll, Usage: "[ASYNC|SYNC]"},

@@ -1,81 +1,149 @@
 package resp
 
 import (
+	"bytes"
 	"math/bits"
 	"sync"
 )
 
 const (
-	smallestBlock = 256
-	sparse        = 256 // a block that is this many times its contents is swapped for a smaller
+	minBlock = 256
+	maxBlock = 64 << 10 // a block doubles up to this size; then another is added
 )
 
-// blocks[n] holds spare blocks of 1<<n bytes. Keeping the sizes apart stops a
-// client with three bytes to store from sitting on a block of 100 MiB.
-var blocks [bits.UintSize]sync.Pool
+// pools[n] holds spare memory of 1<<n bytes. Keeping the sizes apart stops a
+// client with three bytes to store from holding a block of 64 KiB.
+var pools [bits.UintSize]sync.Pool
 
-// A Buffer is a queue of bytes that holds memory only while it holds bytes. It
-// borrows a block from a pool and gives it back when emptied, so a busy
-// connection allocates nothing and an idle one costs nothing.
+type block struct {
+	data     []byte
+	borrowed *[]byte // the pool's memory that holds data; nil if data is shared
+}
+
+// A Buffer is a queue of bytes, kept as a list of blocks, so that growing never
+// copies more than one block. It borrows them from a pool and gives each back when
+// it is empty, so a busy connection allocates nothing and an idle one costs nothing.
 //
 // The zero value is an empty Buffer. Do not copy one that is in use.
 type Buffer struct {
-	data  []byte // a window on *block
-	block *[]byte
+	full     []block
+	fullSize int   // bytes in those
+	last     block // the one being filled
 }
 
 // Len returns the number of bytes queued.
-func (b *Buffer) Len() int { return len(b.data) }
+func (b *Buffer) Len() int { return b.fullSize + len(b.last.data) }
+
+// Front appends to blocks enough of the first ones to hold n bytes, but at most
+// 1,024, the limit for one system call. They are valid until the Buffer changes.
+func (b *Buffer) Front(blocks [][]byte, n int) [][]byte {
+	for _, block := range b.full {
+		blocks, n = append(blocks, block.data), n-len(block.data)
+		if n <= 0 || len(blocks) == 1024 {
+			return blocks
+		}
+	}
+	return append(blocks, b.last.data)
+}
 
 // Bytes returns the queued bytes, which are valid until the Buffer next changes.
-func (b *Buffer) Bytes() []byte { return b.data }
+// If there are several blocks, it has to copy them.
+func (b *Buffer) Bytes() []byte {
+	if len(b.full) == 0 {
+		return b.last.data
+	}
+	var blocks [][]byte
+	for _, block := range b.full {
+		blocks = append(blocks, block.data)
+	}
+	return bytes.Join(append(blocks, b.last.data), nil)
+}
 
-// Append adds data at the back.
+// Append copies data to the back.
 func (b *Buffer) Append(data []byte) {
-	b.Extend(copy(b.Spare(len(data)), data))
+	n := copy(b.Spare(0), data)
+	b.Extend(n)
+	b.Extend(copy(b.Spare(len(data)-n), data[n:]))
+}
+
+// Share adds data at the back without copying it, so it must never change.
+func (b *Buffer) Share(data []byte) {
+	b.seal()
+	b.fullSize += len(data)
+	if n := len(b.full); n > 0 && isNextTo(b.full[n-1].data, data) {
+		b.full[n-1].data = b.full[n-1].data[:len(b.full[n-1].data)+len(data)]
+	} else {
+		b.full = append(b.full, block{data: data})
+	}
+}
+
+// isNextTo reports whether b starts where a ends, in the same array.
+func isNextTo(a, b []byte) bool {
+	after := a[len(a):cap(a)]
+	return len(b) > 0 && len(b) <= len(after) && &after[0] == &b[0]
 }
 
 // Spare returns at least n bytes of room at the back. Fill some and call Extend.
 func (b *Buffer) Spare(n int) []byte {
-	if cap(b.data)-len(b.data) < n {
-		b.move(n)
+	if cap(b.last.data)-len(b.last.data) < n {
+		b.grow(n)
 	}
-	return b.data[len(b.data):cap(b.data)]
+	return b.last.data[len(b.last.data):cap(b.last.data)]
 }
 
 // Extend queues the first n bytes of the room that Spare returned.
-func (b *Buffer) Extend(n int) { b.data = b.data[:len(b.data)+n] }
+func (b *Buffer) Extend(n int) { b.last.data = b.last.data[:len(b.last.data)+n] }
 
 // Consume removes n bytes from the front.
 func (b *Buffer) Consume(n int) {
-	b.data = b.data[n:]
-	if len(b.data) == 0 {
+	for len(b.full) > 0 {
+		first := &b.full[0]
+		taken := min(n, len(first.data))
+		first.data, b.fullSize, n = first.data[taken:], b.fullSize-taken, n-taken
+		if len(first.data) > 0 {
+			return
+		}
+		first.release()
+		b.full = b.full[1:]
+	}
+	if b.last.data = b.last.data[n:]; len(b.last.data) == 0 {
 		b.Reset()
-	} else if len(b.data) < len(*b.block)/sparse {
-		b.move(0)
 	}
 }
 
-// Reset empties the Buffer and gives its block back.
+// Reset empties the Buffer.
 func (b *Buffer) Reset() {
-	if b.block != nil {
-		blocks[sizeClass(len(*b.block))].Put(b.block)
-	}
-	*b = Buffer{}
+	b.last.release()
+	*b = Buffer{} // any other blocks are left to the garbage collector
 }
 
-// move puts the bytes in a block that suits them, with room for n more.
-func (b *Buffer) move(n int) {
-	// Room in proportion to what is copied keeps the total copying linear.
-	class := sizeClass(max(len(b.data)+max(n, len(b.data)/2), smallestBlock))
-	block, ok := blocks[class].Get().(*[]byte)
+// grow gives the last block room for n more bytes, or starts a new one.
+func (b *Buffer) grow(n int) {
+	size := max(len(b.last.data)+n, minBlock)
+	if size > maxBlock && len(b.last.data) > 0 {
+		b.seal()
+		size = max(n, maxBlock)
+	}
+	class := bits.Len(uint(size - 1)) // the smallest for which 1<<class is enough
+	memory, ok := pools[class].Get().(*[]byte)
 	if !ok {
-		block = new(make([]byte, 1<<class))
+		memory = new(make([]byte, 1<<class))
 	}
-	data := append((*block)[:0], b.data...)
-	b.Reset()
-	b.data, b.block = data, block
+	grown := block{append((*memory)[:0], b.last.data...), memory}
+	b.last.release()
+	b.last = grown
 }
 
-// sizeClass returns the smallest n for which 1<<n is at least size.
-func sizeClass(size int) int { return bits.Len(uint(size - 1)) }
+// seal stops filling the last block.
+func (b *Buffer) seal() {
+	if len(b.last.data) > 0 {
+		b.full, b.fullSize, b.last = append(b.full, b.last), b.Len(), block{}
+	}
+}
+
+func (b *block) release() {
+	if b.borrowed != nil {
+		pools[bits.Len(uint(len(*b.borrowed)-1))].Put(b.borrowed)
+	}
+	*b = block{}
+}

@@ -3,6 +3,7 @@ package resp
 import (
 	"bytes"
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -12,25 +13,16 @@ const (
 )
 
 // parseInline reads a request as a person types it: one line, split at spaces.
-func (p *Parser) parseInline(buf []byte, at *Progress) ([][]byte, int, error) {
+func (p *Parser) parseInline(buf []byte) ([][]byte, int, error) {
 	// Looking no further than the limit makes the verdict on a long line the same
 	// whether or not its end has arrived.
-	window := buf[:min(len(buf), p.maxInline+len("\r\n"))]
-	newline := bytes.IndexByte(window[at.checked:], '\n')
-	end := len(window)
-	if newline >= 0 {
-		end = at.checked + newline
-	}
-	line := bytes.TrimSuffix(window[:end], []byte("\r"))
-	if len(line) > p.maxInline {
+	line, _, finished := bytes.Cut(buf[:min(len(buf), p.maxInline+len("\r\n"))], []byte("\n"))
+	size := len(line) + 1
+	if line = bytes.TrimSuffix(line, []byte("\r")); len(line) > p.maxInline {
 		return nil, 0, errInlineLength
-	}
-	if newline < 0 {
-		at.checked = end
+	} else if !finished {
 		return nil, 0, nil
 	}
-	*at = Progress{}
-
 	p.args, p.unquoted = p.args[:0], p.unquoted[:0]
 	for len(line) > 0 {
 		if isSpace(line[0]) {
@@ -42,10 +34,13 @@ func (p *Parser) parseInline(buf []byte, at *Progress) ([][]byte, int, error) {
 		if line, err = p.takeWord(line); err != nil {
 			return nil, 0, err
 		}
-		stop := len(p.unquoted)
-		p.args = append(p.args, p.unquoted[start:stop:stop])
+		word := slices.Clip(p.unquoted[start:])
+		if len(word) >= Large {
+			word = bytes.Clone(word)
+		}
+		p.args = append(p.args, word)
 	}
-	return p.args, end + 1, nil
+	return p.args, size, nil
 }
 
 // takeWord moves the first word of line to p.unquoted and returns the rest.

@@ -2,10 +2,7 @@
 // It knows nothing of sockets: bytes go in and bytes come out.
 package resp
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Redis's limits on one request.
 const (
@@ -34,96 +31,64 @@ func NewParser(maxInline, maxBulk int) *Parser {
 	return &Parser{maxInline: maxInline, maxBulk: maxBulk}
 }
 
-// Progress is how far Parse got through a request that has only partly
-// arrived. Without it, a large request that came in small pieces would be
-// scanned from its start once per piece. Keep one for each connection.
-type Progress struct {
-	checked int // bytes known to be well formed
-	left    int // arguments that follow them
-	need    int
-}
-
-// Need returns the size that the unfinished request has so far declared. That
-// is only the client's word: do not allocate it on trust.
-func (at *Progress) Need() int { return at.need }
-
-// Parse returns the arguments of the first request in buf and its size in
-// bytes. A blank request has a size but no arguments. The arguments are valid
-// until buf changes or Parse is called again.
+// Parse returns the arguments of the first request in buf, and the number of bytes
+// to remove from buf. The arguments are valid until buf changes or Parse is called
+// again. A size with no arguments is a blank request, or a piece of a long one.
 //
 // A size of zero means that the request is unfinished: call again with the same
 // bytes and more. After an error, nothing further in the stream can be trusted.
 func (p *Parser) Parse(buf []byte, at *Progress) (args [][]byte, size int, err error) {
-	if len(buf) == 0 {
+	switch {
+	case len(buf) == 0:
 		return nil, 0, nil
+	case at.left > 0:
+		return p.parsePiece(buf, at)
+	case buf[0] != '*':
+		return p.parseInline(buf)
 	}
-	if buf[0] != '*' {
-		return p.parseInline(buf, at)
-	}
-	resumed := at.checked > 0
-	if resumed {
-		// The buffer may have moved since the last call, so arguments found then
-		// are no use. Find the end first, and collect them all in a second pass.
-		if end, err := p.scanBulks(buf, at.checked, at.left, at); end == 0 {
-			return nil, 0, err
-		}
-		*at = Progress{}
-	}
-	count, pos, ok := parseLength(buf, 1)
+	count, first, ok := parseLength(buf, 1)
 	if !ok || count > math.MaxInt32 {
 		return nil, 0, errArrayLength
-	}
-	if pos == 0 {
+	} else if first == 0 {
 		return nil, 0, nil
 	}
-	if resumed { // the count is no longer only the client's word
-		p.args = slices.Grow(p.args[:0], count)
-	}
-	if size, err = p.scanBulks(buf, pos, count, at); size == 0 {
-		return nil, 0, err
+	p.args, size = p.args[:0], first
+	for range count {
+		length, start, err := p.parseBulkLength(buf, size)
+		end := start + length
+		switch {
+		case start == 0:
+			return nil, 0, err
+		case end >= Large: // too long to wait for, so take it in pieces
+			at.left, at.size = count, first
+			return nil, first, nil
+		case end+2 > len(buf):
+			return nil, 0, nil
+		case buf[end] != '\r' || buf[end+1] != '\n':
+			return nil, 0, errBulkEnd
+		}
+		p.args, size = append(p.args, buf[start:end:end]), end+2
 	}
 	return p.args, size, nil
 }
 
-// Trim lets go of earlier requests, whose arguments would otherwise keep a
-// large buffer from the garbage collector. Call it now and then.
-func (p *Parser) Trim() {
-	const modest = 1024
-	if cap(p.args) > modest {
-		p.args = nil
-	}
-	clear(p.args[:cap(p.args)])
-}
+// Trim lets go of earlier requests, whose arguments would otherwise keep their
+// buffer from the garbage collector.
+func (p *Parser) Trim() { p.args = nil }
 
-// scanBulks collects count arguments of the form "$3\r\nfoo\r\n", starting at
-// pos. It returns where they end, or zero if they are not all there.
-func (p *Parser) scanBulks(buf []byte, pos, count int, at *Progress) (int, error) {
-	p.args = p.args[:0]
-	need := 0
-	for ; count > 0 && pos < len(buf); count-- {
-		if buf[pos] != '$' {
-			return 0, Error("ERR Protocol error: expected '$', got '" + string(buf[pos:pos+1]) + "'")
-		}
-		length, start, ok := parseLength(buf, pos+1)
-		if !ok || length < 0 || length > p.maxBulk {
-			return 0, errBulkLength
-		}
-		end := start + length
-		if start == 0 || end+2 > len(buf) {
-			need = end + 2
-			break
-		}
-		if buf[end] != '\r' || buf[end+1] != '\n' {
-			return 0, errBulkEnd
-		}
-		p.args = append(p.args, buf[start:end:end])
-		pos = end + 2
+// parseBulkLength reads a line such as "$3\r\n" at buf[pos:]. It returns the number
+// and the position after the line, or zeros if the line is unfinished or broken.
+func (p *Parser) parseBulkLength(buf []byte, pos int) (length, next int, err error) {
+	if pos == len(buf) {
+		return 0, 0, nil
+	} else if buf[pos] != '$' {
+		return 0, 0, Error("ERR Protocol error: expected '$', got '" + string(buf[pos:pos+1]) + "'")
 	}
-	if count > 0 {
-		*at = Progress{checked: pos, left: count, need: need}
-		return 0, nil
+	length, next, ok := parseLength(buf, pos+1)
+	if !ok || length < 0 || length > p.maxBulk {
+		return 0, 0, errBulkLength
 	}
-	return pos, nil
+	return length, next, nil
 }
 
 // parseLength reads the number and CRLF at buf[pos:], and returns the position

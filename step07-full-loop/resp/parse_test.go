@@ -3,6 +3,7 @@ package resp
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,8 +24,9 @@ type outcome struct {
 
 // feed parses a stream that arrives in pieces, moving it each time as a growing
 // buffer would.
-func feed(pieces ...[]byte) (got outcome) {
-	parser := NewParser(testMaxInline, testMaxBulk)
+func feed(pieces ...[]byte) outcome { return feedTo(NewParser(testMaxInline, testMaxBulk), pieces...) }
+
+func feedTo(parser *Parser, pieces ...[]byte) (got outcome) {
 	var at Progress
 	var buf []byte
 	for _, piece := range pieces {
@@ -45,22 +47,6 @@ func feed(pieces ...[]byte) (got outcome) {
 		}
 	}
 	return got
-}
-
-// feedInBatches is feed for a BatchParser and a whole stream.
-func feedInBatches(buf []byte) (got outcome) {
-	parser := NewBatchParser(testMaxInline, testMaxBulk)
-	for {
-		batch, err := parser.Parse(buf, new(Progress))
-		if got.Err = err; len(batch) == 0 {
-			return got
-		}
-		for _, request := range batch {
-			if buf = buf[request.Size:]; len(request.Args) > 0 {
-				got.Requests = append(got.Requests, toStrings(request.Args))
-			}
-		}
-	}
 }
 
 func toStrings(args [][]byte) (texts []string) {
@@ -112,24 +98,29 @@ func TestStreamsParseTheSameWhereverTheyAreSplit(t *testing.T) {
 	}
 }
 
-// FuzzParse checks that any stream parses the same whole, in batches and a byte at
-// a time, and that what was parsed survives being written and parsed again.
+// FuzzParse checks that any stream parses the same whole and a byte at a time, also at
+// the end of a long request, and that what was parsed survives being written and parsed again.
 func FuzzParse(f *testing.F) {
 	for stream := range streams {
 		f.Add([]byte(stream))
-		f.Add([]byte(strings.Repeat("a 'b'\n*1\r\n$1\r\nc\r\n", BatchSize-1) + stream))
 	}
+	f.Add([]byte("$2\r\nab\r\nPING\n"))
+	f.Add([]byte("$2\r\nabc\r\n"))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		whole := feed(stream)
-		if diff := cmp.Diff(whole, feedInBatches(stream)); diff != "" {
-			t.Fatalf("(-whole +batched):\n%s", diff)
-		}
 		var pieces [][]byte
 		for i := range stream {
 			pieces = append(pieces, stream[i:i+1])
 		}
 		if diff := cmp.Diff(whole, feed(pieces...)); diff != "" {
 			t.Fatalf("(-whole +bytewise):\n%s", diff)
+		}
+		long := []byte("*3\r\n$0\r\n\r\n$16384\r\n" + strings.Repeat("x", Large) + "\r\n")
+		afterLong := func(pieces ...[]byte) outcome {
+			return feedTo(NewParser(testMaxInline, Large), append([][]byte{long}, pieces...)...)
+		}
+		if diff := cmp.Diff(afterLong(stream), afterLong(pieces...)); diff != "" {
+			t.Fatalf("in a long request (-whole +bytewise):\n%s", diff)
 		}
 		var w Writer
 		for _, request := range whole.Requests {
@@ -144,19 +135,56 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-// Spoiling the bytes already checked shows, without a stopwatch, that they are
-// not scanned again while the request is unfinished.
-func TestARequestInPiecesIsNotRescanned(t *testing.T) {
-	const count, arg = 1000, "$1\r\nx\r\n"
-	parser := NewParser(testMaxInline, testMaxBulk)
+// What has been taken is not scanned again, so the time is linear.
+func TestALongRequestIsTakenAsItArrives(t *testing.T) {
+	args := slices.Concat([]string{"", strings.Repeat("y", 3*Large)}, slices.Repeat([]string{"x"}, Large))
+	var w Writer
+	w.Array(len(args))
+	for _, arg := range args {
+		w.BulkString(arg)
+	}
+	parser := NewParser(testMaxInline, DefaultMaxBulk)
 	var at Progress
-	buf := []byte("*" + strconv.Itoa(count) + "\r\n")
-	for range count - 1 {
-		buf = append(buf, arg...)
-		if _, size, err := parser.Parse(buf, &at); size != 0 || err != nil {
-			t.Fatalf("after %d bytes: size %d, %v", len(buf), size, err)
+	var buf []byte
+	var got [][]byte
+	for piece := range slices.Chunk(w.Bytes(), 101) {
+		buf = append(buf, piece...)
+		for size := 1; size > 0 && got == nil; buf = buf[size:] {
+			got, size, _ = parser.Parse(buf, &at)
+			clear(buf[:size])
 		}
-		copy(buf[len(buf)-len(arg):], "spoiled")
+		if len(buf) > maxHeader {
+			t.Fatalf("%d bytes were left in the buffer", len(buf))
+		}
+	}
+	if !slices.Equal(args, toStrings(got)) || at.Len() != 0 {
+		t.Errorf("got %d arguments of %d, or the wrong ones, with %d bytes in progress", len(got), len(args), at.Len())
+	}
+}
+
+func TestALargeArgumentOutlivesItsBuffer(t *testing.T) {
+	value := strings.Repeat("x", Large)
+	for _, request := range []string{value + "\n", "*1\r\n$16384\r\n" + value + "\r\n"} {
+		parser, at, buf := NewParser(DefaultMaxInline, DefaultMaxBulk), new(Progress), []byte(request)
+		var args [][]byte
+		for size := 0; args == nil; buf = buf[size:] {
+			args, size, _ = parser.Parse(buf, at)
+			clear(buf[:size])
+		}
+		kept := args[0]
+		if _, _, _ = parser.Parse([]byte("other\n"), at); string(kept) != value {
+			t.Errorf("%.10q now starts %.10q", request, kept)
+		}
+	}
+}
+
+func TestRoomForAnArgumentKeepsInStepWithWhatHasArrived(t *testing.T) {
+	parser, at := NewParser(DefaultMaxInline, DefaultMaxBulk), new(Progress)
+	for buf := []byte("*1\r\n$524288000\r\n" + strings.Repeat("x", 1<<20)); len(buf) > 0; {
+		_, size, _ := parser.Parse(buf, at)
+		if buf = buf[size:]; cap(at.arg) > maxTrust*max(at.Len(), minBlock) {
+			t.Fatalf("%d bytes were given room for %d", at.Len(), cap(at.arg))
+		}
 	}
 }
 

@@ -30,8 +30,8 @@ type Writer struct {
 }
 
 // Overflowed reports whether a reply would have passed the Limit. From then on
-// the Writer discards everything, so a command can run to its end without
-// checking, and the connection is fit only to be closed.
+// the Writer adds nothing, so a command can run to its end without checking, and
+// the connection is fit only to be closed.
 func (w *Writer) Overflowed() bool { return w.overflowed }
 
 // OK writes the usual reply to a command that has nothing to report.
@@ -51,6 +51,18 @@ func (w *Writer) Bool(yes bool) { w.either(yes, ":1\r\n", ":0\r\n") }
 
 // Bulk writes a string that may hold any bytes.
 func (w *Writer) Bulk(value []byte) { writeBulk(w, '$', value) }
+
+// BulkShared is Bulk for a value that will never change if it is [Large]. Then it
+// is not copied, and any number of replies can share it.
+func (w *Writer) BulkShared(value []byte) {
+	if len(value) < Large {
+		w.Bulk(value)
+	} else if w.Fits(2*maxHeader + len(value)) {
+		w.header('$', int64(len(value)))
+		w.Share(value)
+		w.literal("\r\n")
+	}
+}
 
 // BulkString is Bulk for a Go string.
 func (w *Writer) BulkString(value string) { writeBulk(w, '$', value) }
@@ -93,25 +105,34 @@ func (w *Writer) Push(n int) {
 
 // Take moves the replies in other to the back of w.
 func (w *Writer) Take(other *Writer) {
-	if w.Reserve(other.Len()) {
-		w.data = append(w.data, other.data...)
+	if w.Fits(other.Len()) {
+		w.seal()
+		w.full, w.fullSize = append(w.full, other.full...), w.fullSize+other.fullSize
+		w.Append(other.last.data)
 	}
 	other.Reset()
 }
 
-// Reserve makes room for n more bytes. If that would pass the limit, it overflows.
-func (w *Writer) Reserve(n int) bool {
-	if w.overflowed || w.Limit > 0 && len(w.data)+n > w.Limit {
-		w.overflowed = true
-		return false
-	}
-	w.Spare(n)
-	return true
+// Reset empties the Writer, which is then no longer overflowed.
+func (w *Writer) Reset() {
+	w.Buffer.Reset()
+	w.overflowed = false
 }
+
+// Fits reports whether n more bytes are within the limit. If not, it overflows.
+func (w *Writer) Fits(n int) bool {
+	if w.Limit > 0 && w.Len()+n > w.Limit {
+		w.overflowed = true
+	}
+	return !w.overflowed
+}
+
+// Reserve makes room in one block for n more bytes, if it Fits them.
+func (w *Writer) Reserve(n int) bool { return w.Fits(n) && len(w.Spare(n)) >= n }
 
 func (w *Writer) literal(frame string) {
 	if w.Reserve(len(frame)) {
-		w.data = append(w.data, frame...)
+		w.last.data = append(w.last.data, frame...)
 	}
 }
 
@@ -129,26 +150,26 @@ func (w *Writer) line(kind byte, text string) {
 	if !w.Reserve(1 + len(text) + 2) {
 		return
 	}
-	out := append(w.data, kind)
+	out := append(w.last.data, kind)
 	for _, char := range []byte(text) {
 		if char == '\r' || char == '\n' {
 			char = ' '
 		}
 		out = append(out, char)
 	}
-	w.data = append(out, '\r', '\n')
+	w.last.data = append(out, '\r', '\n')
 }
 
 func (w *Writer) header(kind byte, n int64) {
 	if w.Reserve(maxHeader) {
-		w.data = appendHeader(w.data, kind, n)
+		w.last.data = appendHeader(w.last.data, kind, n)
 	}
 }
 
 func writeBulk[T string | []byte](w *Writer, kind byte, value T) {
 	if w.Reserve(maxHeader + len(value) + 2) {
-		out := appendHeader(w.data, kind, int64(len(value)))
-		w.data = append(append(out, value...), '\r', '\n')
+		out := appendHeader(w.last.data, kind, int64(len(value)))
+		w.last.data = append(append(out, value...), '\r', '\n')
 	}
 }
 

@@ -50,24 +50,39 @@ func TestABufferIsAQueueThatHoldsNoMemoryWhenEmpty(t *testing.T) {
 	var models [3][]byte
 	for step := range 3000 {
 		b, model := &buffers[step%3], &models[step%3]
-		data := make([]byte, sizes.IntN(1<<sizes.IntN(13)))
+		data := make([]byte, sizes.IntN(1<<sizes.IntN(18)))
 		_, _ = random.Read(data)
-		b.Append(data)
+		if half := len(data) / 2; sizes.IntN(4) == 0 {
+			b.Share(data[:half])
+			b.Share(data[half:])
+		} else {
+			b.Append(data)
+		}
 		*model = append(*model, data...)
-		n := min(sizes.IntN(1500), len(*model))
+		n := min(sizes.IntN(20_000), len(*model))
 		b.Consume(n)
 		*model = (*model)[n:]
-		if !bytes.Equal(b.Bytes(), *model) || b.Len() == 0 && b.block != nil {
+		if !bytes.Equal(b.Bytes(), *model) || b.Len() != len(*model) || b.Len() == 0 && b.last.borrowed != nil {
 			t.Fatalf("step %d: the buffer has %d bytes, the model %d", step, b.Len(), len(*model))
 		}
 	}
 }
 
-func TestALeftoverDoesNotKeepALargeBlock(t *testing.T) {
+func TestABufferGrowsByBlocksAndJoinsSharedNeighbours(t *testing.T) {
 	var b Buffer
-	b.Append(append(make([]byte, 1<<20), "*2"...))
-	b.Consume(1 << 20)
-	if got := string(b.Bytes()); got != "*2" || len(*b.block) != smallestBlock {
-		t.Errorf("it holds %q in a block of %d bytes", got, len(*b.block))
+	shared := make([]byte, 1000)
+	for range 2*maxBlock/len(shared) + 1 {
+		b.Append(shared)
+	}
+	b.Share(shared[:10])
+	b.Share(shared[10:30])
+	b.Share(shared[:5])
+	b.Append(shared[:2])
+	var sizes []int
+	for _, block := range b.Front(nil, b.Len()) {
+		sizes = append(sizes, len(block))
+	}
+	if diff := cmp.Diff([]int{maxBlock, maxBlock, 928, 30, 5, 2}, sizes); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -73,6 +74,20 @@ func TestRedisCLIPipesInBulk(t *testing.T) {
 	report := cli.run(strings.Repeat("INCR n\r\n", 100_000), "--pipe")
 	if count := cli.run("", "get", "n"); !strings.Contains(report, "errors: 0, replies: 100000") || count != "100000\n" {
 		t.Errorf("n is %q after:\n%s", count, report)
+	}
+}
+
+func TestRedisCLIScansEveryKeyOnce(t *testing.T) {
+	cli := newTool(t, "redis-cli")
+	var want []string
+	var sets strings.Builder
+	for i := range 3000 {
+		want = append(want, "key"+strconv.Itoa(i))
+		sets.WriteString("MSET " + want[i] + " v other" + want[i] + " v\r\n")
+	}
+	cli.run(sets.String(), "--pipe")
+	if diff := cmp.Diff(sorted(want), sorted(strings.Fields(cli.run("", "--scan", "--pattern", "key*")))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

@@ -140,13 +140,15 @@ func TestRandomCommandsGetRedissReplies(t *testing.T) {
 			client := clients[g.IntN(len(clients))]
 			client.agree(g.encode(g.pipeline()...), nil)
 			// These replies have no fixed order, or depend on the clock.
-			switch g.IntN(5) {
+			switch g.IntN(6) {
 			case 0:
 				client.agree(g.encode(g.fill("KEYS {pattern}")), sorted)
 			case 1:
 				client.agree(g.encode(g.fill("TTL {key}")), nil, near(int64(patience.Seconds())))
 			case 2:
 				client.agree(g.encode(g.fill("PTTL {key}")), nil, near(patience.Milliseconds()))
+			case 3: // with so high a count, both finish in one call
+				client.agree(g.encode(g.fill("SCAN {cursor} COUNT 1000 {scanopt} {scanopt}")), sorted)
 			default:
 				client.agree("UNSUBSCRIBE\r\n", sorted)
 			}

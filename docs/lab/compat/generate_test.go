@@ -29,7 +29,7 @@ var (
 	}
 	pools = map[string][]string{
 		"{key}":     {"a", "b", "c", "ab", "A", "list", "", "k\x00\r\n", "[a]", "a*b"},
-		"{value}":   {"x", "yy", "", "hello there", "\xff\x00\r\n", `"it's"`, strings.Repeat("long", 99)},
+		"{value}":   {strings.Repeat("large", 4000), "x", "yy", "", "hello there", "\xff\x00\r\n", `"it's"`, strings.Repeat("long", 99)},
 		"{channel}": {"news", "", "n\x00\r\n"},
 		"{number}": {"0", "1", "1", "2", "3", "-1", "-1", "-2", "7", "-100", "100", "01", "+1", "-0", " 1", "1.5", "", "x",
 			"9223372036854775807", "-9223372036854775808", "9223372036854775808", "-9223372036854775809"},
@@ -42,7 +42,11 @@ var (
 		"{at}": {"1", "0", "-1", "9{far}000", "9223372036854775", "9223372036854776"},
 		"{timeout}": {"0.001", "1e-3", ".0001", "0x0.001", "+0.001", "-1", "-inf", "inf", "nan", "", "x", " 1", "1_0",
 			"1e17", "1e400"},
-		"{db}": {"0", "0", "-1", "1", "x", "00"},
+		"{cursor}":  {"0", "0", "0", "0", "00", "+0", "-1", "x", "", "18446744073709551616"},
+		"{scanopt}": {"MATCH {pattern}", "match {pattern}", "TYPE {type}", "COUNT {many}", "MATCH", "bogus"},
+		"{type}":    {"string", "LIST", "hash", "none", ""},
+		"{many}":    {"100", "9223372036854775", "0", "-1", "x"},
+		"{db}":      {"0", "0", "-1", "1", "x", "00"},
 		"{pattern}": {"*", "**", "a*", "*b", "?", "??*", "[a-c]", "[c-a]*", "[^a]", "[a", "[", "[^", "[]", "[a-]", `\[a\]`,
 			`a\*b`, `*\`, `[\]a]*`, "k*\n", "", "*a*b*", "l?s[t]"},
 		"{subscription}": {"SUBSCRIBE {channel} {channel}", "UNSUBSCRIBE {channel}", "UNSUBSCRIBE {channel} {channel}"},

@@ -5,47 +5,39 @@ package kv
 import (
 	"time"
 
+	"eventloop/step07-full-loop/kvserver/prefetch"
 	"eventloop/step07-full-loop/resp"
 	"eventloop/step07-full-loop/store"
 )
 
 // A DB answers requests for one goroutine at a time.
 type DB struct {
-	parser *resp.BatchParser
+	parser *prefetch.Parser
 	keys   *store.Store
 }
 
 // New returns a DB with no keys.
 func New() *DB {
-	return &DB{resp.NewBatchParser(resp.DefaultMaxInline, resp.DefaultMaxBulk), store.New()}
+	keys := store.New()
+	return &DB{prefetch.NewParser(keys, resp.DefaultMaxInline, resp.DefaultMaxBulk), keys}
 }
 
 // Answer replies to every whole request in input, and returns their size.
 // After an error, close the connection.
 func (db *DB) Answer(input []byte, at *resp.Progress, w *resp.Writer) (used int, err error) {
 	db.keys.SetNow(time.Now().UnixMilli())
+	db.parser.Forget()
 	for used < len(input) {
-		batch, err := db.parser.Parse(input[used:], at)
-		if err != nil || len(batch) == 0 {
+		args, size, err := db.parser.Parse(input[used:], at)
+		if size == 0 {
 			return used, err
 		}
-		if len(batch) > 1 {
-			db.prefetch(batch)
-		}
-		for _, request := range batch {
-			if used += request.Size; len(request.Args) > 0 {
-				db.run(request.Args, w)
-			}
+		if used += size; len(args) > 0 {
+			db.run(args, w)
 		}
 	}
 	return used, nil
 }
-
-// prefetch keeps its large frame to itself. In Answer, that would make every
-// idle goroutine of the net server grow its stack.
-//
-//go:noinline
-func (db *DB) prefetch(batch []resp.Request) { db.keys.Prefetch(resp.LikelyKeys(batch)) }
 
 func (db *DB) run(args [][]byte, w *resp.Writer) {
 	switch {
