@@ -3,6 +3,7 @@
 package stages
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"strings"
@@ -38,15 +39,14 @@ func TestStage01Listen(t *testing.T) {
 		second, err := child.Spawn(t.Context(), at(s.Addr))
 		check.NoError(t, "a second copy starts", err)
 		defer second.Stop()
-		_ = second.Await(t.Context(), func(output string) bool { _, ok := child.Listening(output); return ok })
-		select {
-		case <-second.Done():
-			if second.Wait() == nil {
-				fail(t, expected, "main returns after the error; use log.Fatal", "its status was 0")
-			}
-		case <-time.After(check.Patience):
+		listens := func(output string) bool { _, ok := child.Listening(output); return ok }
+		ctx, cancel := context.WithTimeout(t.Context(), 5*check.Patience) // it may have to compile first
+		defer cancel()
+		if second.Await(ctx, listens) == nil || ctx.Err() != nil {
 			fail(t, expected, "the error from bind is ignored, or the port in -addr is not used",
-				"it kept running, and printed %s", check.Show(second.Output()))
+				"it carried on, and printed %s", check.Show(second.Output()))
+		} else if second.Wait() == nil {
+			fail(t, expected, "main returns after the error; use log.Fatal", "its status was 0")
 		}
 	})
 	check.Serving(t, "a restarted server gets its port back", func(t *testing.T, s check.Server) {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"eventloop/docs/kit/check"
 	"eventloop/docs/kit/echocheck"
@@ -43,6 +44,12 @@ func hear(t *testing.T, c *echocheck.Client, request, reply, cause string) {
 	t.Helper()
 	if symptom, ok := errors.AsType[*echocheck.Symptom](c.Expect([]byte(reply))); ok {
 		got := append([]byte(reply[:symptom.Offset]), symptom.Got...)
+		if symptom.Got != nil { // show the rest of the wrong reply too
+			rest := make([]byte, 64)
+			c.Patience = 20 * time.Millisecond
+			n, _ := c.Receive(rest)
+			got = append(got, rest[:max(n, 0)]...)
+		}
 		fail(t, "the reply "+check.Show(reply), cause, "%s", exchange(request, string(got), symptom.Err))
 	}
 }

@@ -138,7 +138,7 @@ func exits(t *testing.T, p *steptest.Process, patience time.Duration, cause stri
 	if !echocheck.Soon(patience, p.Exited) {
 		fail(t, expected, cause, "it was still running after %v", patience)
 	}
-	if status := p.Wait(); status < 0 {
+	if status := p.Wait(); status < 0 || status > 128 { // a shell adds 128 to the signal
 		fail(t, expected, "nothing catches that signal, or nothing did yet when \"listening on\" was printed", "the signal killed it")
 	} else if status > 0 {
 		fail(t, expected, "it panicked, or took a closed descriptor for a fatal error", "its status was %d", status)
