@@ -7,6 +7,7 @@
  * @property {string[]} args Its name, and then its arguments.
  * @property {Record<string, string>} [env]
  * @property {Record<string, Uint8Array>} [files] By absolute path.
+ * @property {Record<string, WebAssembly.Module>} [programs] What it may start in turn, by name.
  *
  * @typedef {object} Watch How a program is watched.
  * @property {number} [patience] For how many seconds it may run without waiting for anything. The default is no limit.

@@ -1,7 +1,8 @@
 // @ts-check
 "use strict";
 
-// The worker's side of a Process. A program finds "send", "looping" and "Process" among the globals, and may set "receive".
+// The worker's side of a Process. A program finds "send", "looping", "Process" and "programs" among the globals,
+// and may set "receive".
 
 /** @param {Report} report */
 function tell(report) { postMessage(report); }
@@ -66,7 +67,7 @@ function start({ module, launch, source }) {
   // Go's own object stays behind ours, to refuse the calls that ours lacks.
   const { fs: refusals } = /** @type {{fs?: object}} */ (globalThis);
   Object.setPrototypeOf(MemoryFiles.prototype, refusals ?? null);
-  Object.assign(globalThis, { fs: files });
+  Object.assign(globalThis, { fs: files, programs: launch.programs });
 
   /** @type {(how: "exit" | "crash", code: number) => void} */
   const end = (how, code) => {
@@ -75,7 +76,7 @@ function start({ module, launch, source }) {
   };
   // The browser's own limits, such as that on the depth of calls, arrive as exceptions.
   const crash = (/** @type {unknown} */ error) => {
-    printers[1].print(new TextEncoder().encode(`${error}\n`));
+    printers[1].print(new TextEncoder().encode(`${error}\n${error instanceof Error ? error.stack : ""}\n`));
     end("crash", -1);
   };
   addEventListener("error", (event) => {
