@@ -1,4 +1,4 @@
-//go:build darwin || freebsd
+//go:build darwin || dragonfly || freebsd || netbsd || openbsd || model
 
 package poller
 
@@ -11,10 +11,6 @@ import (
 
 	"golang.org/x/sys/unix"
 )
-
-// The kqueue back end has been cross-compiled but never run, so the default
-// is select, whose code the Linux tests cover.
-var backends = []backend{{"select", newSelect}, {"kqueue", newKqueue}}
 
 type kqueue struct {
 	fd     int
@@ -31,39 +27,44 @@ func newKqueue() (Poller, error) {
 	return &kqueue{fd: fd}, nil
 }
 
-// Update makes two changes, since kqueue watches reading and writing apart.
+// Update changes each filter by itself, since kqueue watches reading and writing apart.
 func (p *kqueue) Update(fd int, from, to Mask) error {
-	if err := p.change(fd, unix.EVFILT_READ, from&Readable, to&Readable); err != nil {
+	if from != None && from&to == from {
+		// Enabling what is enabled does nothing, but fails if a close has removed it.
+		if err := p.change(fd, from, unix.EV_ENABLE); errors.Is(err, unix.ENOENT) {
+			return ErrReplaced
+		} else if err != nil {
+			return err
+		}
+	}
+	if err := p.change(fd, to&^from, unix.EV_ADD); err != nil {
+		_ = p.change(fd, to&^from, unix.EV_DELETE) // leave nothing half added
 		return err
 	}
-	err := p.change(fd, unix.EVFILT_WRITE, from&Writable, to&Writable)
-	if err != nil && from&Readable == None {
-		_ = p.change(fd, unix.EVFILT_READ, to&Readable, None) // leave nothing half added
-	}
-	return err
+	return p.change(fd, from&^to, unix.EV_DELETE)
 }
 
-func (p *kqueue) change(fd, filter int, from, to Mask) error {
-	if from == to {
+// change applies action to the filters that mask names, in one call.
+func (p *kqueue) change(fd int, mask Mask, action int) error {
+	var changes [2]unix.Kevent_t
+	n := 0
+	if mask&Readable != 0 {
+		unix.SetKevent(&changes[n], fd, unix.EVFILT_READ, action)
+		n++
+	}
+	if mask&Writable != 0 {
+		unix.SetKevent(&changes[n], fd, unix.EVFILT_WRITE, action)
+		n++
+	}
+	if n == 0 {
 		return nil
 	}
-	action := unix.EV_ADD
-	if to == None {
-		action = unix.EV_DELETE
-	}
-	var change [1]unix.Kevent_t
-	unix.SetKevent(&change[0], fd, filter, action)
-	_, err := unix.Kevent(p.fd, change[:], nil, nil)
+	_, err := unix.Kevent(p.fd, changes[:n], nil, nil)
 	return err
 }
 
 func (p *kqueue) Wait(timeout time.Duration) ([]Fired, error) {
-	var ts *unix.Timespec
-	if timeout >= 0 {
-		exact := unix.NsecToTimespec(int64(min(timeout, maxWait)))
-		ts = &exact
-	}
-	n, err := unix.Kevent(p.fd, nil, p.events[:], ts)
+	n, err := unix.Kevent(p.fd, nil, p.events[:], timespec(timeout))
 	if errors.Is(err, unix.EINTR) {
 		return nil, nil
 	} else if err != nil {

@@ -115,6 +115,16 @@ func (c *Client) Dropped() bool {
 	return ok && s.peer.closed
 }
 
+// Unread returns how many bytes have reached the client and not been read.
+func (c *Client) Unread() int {
+	c.k.mu.Lock()
+	defer c.k.mu.Unlock()
+	if s, ok := c.end.(*socket); ok {
+		return len(s.receive.data)
+	}
+	return 0
+}
+
 // Wait sleeps until the client is ready for one of events, has failed, or is closed.
 func (c *Client) Wait(events Events) {
 	c.k.mu.Lock()

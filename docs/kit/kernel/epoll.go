@@ -17,8 +17,9 @@ type epoll struct {
 // An interest is in a number and a file together. If the number is closed
 // while a dup keeps the file open, the interest lives on.
 type itemKey struct {
-	fd   int
-	file *file
+	fd     int
+	file   *file
+	filter int16 // only a kqueue uses this
 }
 
 // An item is one entry of the interest set.
@@ -28,7 +29,12 @@ type item struct {
 	events Events // what is wanted, with Edge and OneShot
 	data   uint64 // the program's own, handed back with each event
 	listed bool   // it is on the ready list
+
+	kevent Kevent // in a kqueue, the change that added it
+	sent   Events // in a port, the event that it has sent
 }
+
+func newEpoll() epoll { return epoll{interests: map[itemKey]*item{}} }
 
 // An EpollEvent is what a program gives to EpollCtl and gets from EpollWait.
 type EpollEvent struct {
@@ -45,7 +51,7 @@ const (
 
 // add joins the file's wait queue, and stays there. Select has to do that
 // again at every call.
-func (ep *epoll) add(key itemKey, event EpollEvent) {
+func (ep *epoll) add(key itemKey) *item {
 	it := &item{itemKey: key}
 	it.wake = func(what Events) { ep.notice(it, what) }
 	it.closed = func(_ int, lastOfFile bool) {
@@ -55,7 +61,7 @@ func (ep *epoll) add(key itemKey, event EpollEvent) {
 	}
 	ep.interests[key] = it
 	key.file.queue().join(&it.waiter)
-	ep.modify(it, event)
+	return it
 }
 
 func (ep *epoll) modify(it *item, event EpollEvent) {
@@ -66,7 +72,9 @@ func (ep *epoll) modify(it *item, event EpollEvent) {
 func (ep *epoll) remove(it *item) {
 	delete(ep.interests, it.itemKey)
 	it.file.queue().leave(&it.waiter)
-	ep.readyList = without(ep.readyList, it)
+	if it.listed {
+		ep.readyList = without(ep.readyList, it)
+	}
 }
 
 // notice runs when something happens to a watched file, such as bytes arriving.
@@ -113,12 +121,15 @@ func (ep *epoll) close() {
 	}
 }
 
+func (ep *epoll) instance() *epoll { return ep }
+
 // reaches reports whether o is target, or is an instance that watches it.
 func reaches(o object, target *epoll) bool {
-	ep, ok := o.(*epoll)
+	watcher, ok := o.(interface{ instance() *epoll })
 	if !ok {
 		return false
 	}
+	ep := watcher.instance()
 	for key := range ep.interests {
 		if reaches(key.file.object, target) {
 			return true
@@ -129,7 +140,8 @@ func reaches(o object, target *epoll) bool {
 
 // EpollCreate is epoll_create1(2).
 func (k *Kernel) EpollCreate(flags int) (int, error) {
-	return k.create("epoll_create1", &epoll{interests: map[itemKey]*item{}}, flags)
+	ep := newEpoll()
+	return k.create("epoll_create1", &ep, flags)
 }
 
 // EpollCtl is epoll_ctl(2).
@@ -146,13 +158,14 @@ func (k *Kernel) EpollCtl(epfd, op, fd int, event EpollEvent) error {
 		if !ok || f == self || name == "" {
 			return syscall.EINVAL
 		}
-		switch it := ep.interests[itemKey{fd, f}]; {
+		key := itemKey{fd: fd, file: f}
+		switch it := ep.interests[key]; {
 		case op == EpollAdd && reaches(f.object, ep):
 			return syscall.ELOOP
 		case op == EpollAdd && it != nil:
 			return syscall.EEXIST
 		case op == EpollAdd:
-			ep.add(itemKey{fd, f}, event)
+			ep.modify(ep.add(key), event)
 		case it == nil:
 			return syscall.ENOENT
 		case op == EpollModify:
@@ -168,12 +181,11 @@ func (k *Kernel) EpollCtl(epfd, op, fd int, event EpollEvent) error {
 func (k *Kernel) EpollWait(epfd, most int, timeout time.Duration) (events []EpollEvent, err error) {
 	c := &Call{Name: "epoll_wait", FD: epfd, Size: most, Waits: true, Timeout: timeout}
 	_, err = k.call(c, func() (int, error) {
-		if most <= 0 {
-			return 0, syscall.EINVAL
-		}
 		f, ep, err := lookup[*epoll](k, epfd, syscall.EINVAL)
 		if err != nil {
 			return 0, err
+		} else if most <= 0 {
+			return 0, syscall.EINVAL
 		}
 		err = k.await(c, func() bool {
 			ep.collect(c.room(), func(it *item, ready Events) {

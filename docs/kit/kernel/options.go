@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 	"syscall"
 )
@@ -78,8 +79,7 @@ func (k *Kernel) GetOption(fd int, option Option) (value int, err error) {
 	err = k.onAnySocket(&Call{Name: "getsockopt", FD: fd, Op: option.String()}, func(s anySocket) error {
 		switch receive, send := s.buffers(); option {
 		case PendingError:
-			errno, _ := s.takeError().(syscall.Errno) //nolint:errorlint // the kernel never wraps an error
-			value = int(errno)
+			value = number(s.takeError())
 		case SendBuffer:
 			value = send.size
 		case ReceiveBuffer:
@@ -90,4 +90,30 @@ func (k *Kernel) GetOption(fd int, option Option) (value int, err error) {
 		return nil
 	})
 	return value, err
+}
+
+// number returns an error's number, or 0 for nil.
+func number(err error) int {
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return int(errno)
+}
+
+// Queued is ioctl(2), to learn how many bytes a socket has yet to deliver
+// (TIOCOUTQ), or else how many are waiting to be read (FIONREAD).
+func (k *Kernel) Queued(fd int, outgoing bool) (int, error) {
+	c := &Call{Name: "ioctl", FD: fd, Op: "FIONREAD"}
+	if outgoing {
+		c.Op = "TIOCOUTQ"
+	}
+	return k.call(c, func() (int, error) {
+		_, s, err := lookup[anySocket](k, fd, syscall.ENOTTY)
+		if err != nil {
+			return 0, err
+		}
+		receive, send := s.buffers()
+		if outgoing {
+			return len(send.data), nil
+		}
+		return len(receive.data), nil
+	})
 }

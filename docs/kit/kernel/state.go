@@ -124,6 +124,16 @@ func (ep *epoll) describe(d *Descriptor) {
 	}
 }
 
+func (q *kqueue) describe(d *Descriptor) {
+	q.epoll.describe(d)
+	d.Kind = KindKqueue
+}
+
+func (p *port) describe(d *Descriptor) {
+	p.epoll.describe(d)
+	d.Kind = KindPort
+}
+
 func (s *pairEnd) describe(d *Descriptor) {
 	d.Kind, d.Receive, d.Far = KindPair, s.receive.copy(), s.peer.receive.copy()
 }

@@ -152,12 +152,19 @@ func (b *bridge) Leave(c *kernel.Call) {
 	if c.Name == "listen" && c.Err == nil {
 		b.listening.Store(true)
 	}
-	if c.Name == "close" && c.Client != nil && c.Client.Dropped() {
-		b.mu.Lock()
-		l := b.links[c.Client]
-		b.mu.Unlock()
-		if l != nil {
-			l.finish()
-		}
+	if c.Client == nil || c.Name != "close" && c.Op != "TIOCOUTQ" {
+		return
+	}
+	b.mu.Lock()
+	l := b.links[c.Client]
+	b.mu.Unlock()
+	switch {
+	case l == nil || c.Err != nil:
+	case c.Op == "TIOCOUTQ": // bytes that have left the model may still be on their way
+		var more int
+		more, c.Err = l.onTheWay()
+		c.Result += more
+	case c.Client.Dropped():
+		l.finish()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,9 +25,10 @@ const (
 
 // A link copies bytes both ways between a real connection and a model client.
 type link struct {
-	conn   *net.TCPConn
-	client *kernel.Client
-	sent   chan struct{} // closed when the last byte has gone to conn
+	conn    *net.TCPConn
+	client  *kernel.Client
+	sent    chan struct{} // closed when the last byte has gone to conn
+	copying atomic.Bool   // bytes are between client and conn
 }
 
 func (l *link) run() {
@@ -59,8 +61,10 @@ func (l *link) inward() {
 }
 
 func (l *link) outward() {
-	for buf := make([]byte, chunk); ; {
+	defer l.copying.Store(false)
+	for buf := make([]byte, chunk); ; l.copying.Store(false) {
 		l.client.Wait(kernel.In)
+		l.copying.Store(true)
 		n, err := l.client.Read(buf)
 		if errors.Is(err, io.EOF) {
 			_ = l.conn.CloseWrite() // inward notices if it has been reset
@@ -74,6 +78,16 @@ func (l *link) outward() {
 			return
 		}
 	}
+}
+
+// onTheWay is zero only if the real peer has every byte. It looks in the order
+// in which they move, so that it misses none.
+func (l *link) onTheWay() (int, error) {
+	if n := l.client.Unread(); n > 0 || l.copying.Load() {
+		return max(n, 1), nil
+	}
+	n, err := unsent(l.conn)
+	return n, kernel.Errno(err)
 }
 
 // finish is for when the program has closed its end. The model will vanish if

@@ -24,6 +24,9 @@ import (
 // Env is what to add to the environment of tests and tools that run on the model.
 const Env = "EVENTLOOP_KERNEL=model"
 
+// staysReal lists the packages that watch other processes from outside.
+var staysReal = []string{"docs/kit/child", "docs/stages"}
+
 // Options says what to put on the model.
 type Options struct {
 	// Root is the course's folder. All of its module is covered.
@@ -168,8 +171,7 @@ func (b *builder) sources(module string) (paths []string, err error) {
 			return true
 		}
 		owner, _ := nearestModule(filepath.Dir(path))
-		// Package child watches real processes, so it keeps the real system too.
-		return owner != module || within(filepath.Join(b.Root, "docs/kit/child"), path) || within(filepath.Join(b.Root, folder), path)
+		return owner != module || slices.ContainsFunc(staysReal, func(dir string) bool { return within(filepath.Join(b.Root, dir), path) })
 	}), err
 }
 

@@ -1,6 +1,7 @@
 package unix
 
 import (
+	"bytes"
 	"net/netip"
 
 	"eventloop/docs/kit/kernel"
@@ -24,7 +25,9 @@ const (
 	SO_KEEPALIVE, SO_LINGER, SO_REUSEPORT        = 9, 13, 15
 	TCP_NODELAY, TCP_KEEPIDLE, TCP_KEEPINTVL     = 1, 4, 5
 	TCP_KEEPCNT, TCP_USER_TIMEOUT                = 6, 18
-	IPV6_V6ONLY                                  = 26
+
+	TIOCOUTQ, TIOCINQ, SIOCOUTQ, SIOCINQ = 0x5411, 0x541b, TIOCOUTQ, TIOCINQ
+	IPV6_V6ONLY                          = 26
 )
 
 type Sockaddr interface{ addrPort() netip.AddrPort }
@@ -115,6 +118,18 @@ func SendmsgN(fd int, p, control []byte, _ Sockaddr, flags int) (int, error) {
 		return 0, EOPNOTSUPP
 	}
 	n, err := Current().Write("sendto", fd, p, flags)
+	return max(n, 0), err
+}
+
+func SendmsgBuffers(fd int, parts [][]byte, control []byte, to Sockaddr, flags int) (int, error) {
+	return SendmsgN(fd, bytes.Join(parts, nil), control, to, flags)
+}
+
+func IoctlGetInt(fd int, request uint) (int, error) {
+	if request != TIOCOUTQ && request != TIOCINQ {
+		return 0, EINVAL
+	}
+	n, err := Current().Queued(fd, request == TIOCOUTQ)
 	return max(n, 0), err
 }
 
