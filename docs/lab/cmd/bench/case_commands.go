@@ -68,6 +68,7 @@ func commands() []command {
 		{"EXISTS", setKey, keyed(one, "EXISTS")},
 		{"TYPE", setKey, keyed("+string\r\n", "TYPE")},
 		{"KEYS, among 10", tenKeys, same(ask(array(key(7)), "KEYS", "*7"))},
+		{"SCAN, among 10", tenKeys, same(ask("*2\r\n$1\r\n0\r\n"+array(key(7)), "SCAN", "0", "MATCH", "*7", "COUNT", "100"))},
 		{"DBSIZE", tenKeys, same(ask(integer(10), "DBSIZE"))},
 		{"SET FLUSHDB", nil, same(setKey(0).then(ask(okay, "FLUSHDB")))},
 		{"SET FLUSHALL", nil, same(setKey(0).then(ask(okay, "FLUSHALL")))},

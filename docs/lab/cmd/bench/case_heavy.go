@@ -90,8 +90,9 @@ var heavyCases = []benchCase{
 	{name: "rest", title: "No clients at all", run: func(t *trial) {
 		t.client.Close()
 		t.sleep(t.span(time.Second))
+		// Long enough to catch a server that ticks only every few seconds.
 		before, start := t.status("task/*/status", "voluntary_ctxt_switches"), time.Now()
-		percent, err := measure.IdleCPU(t.ctx, t.server.PID, t.span(3*time.Second))
+		percent, err := measure.IdleCPU(t.ctx, t.server.PID, t.span(8*time.Second))
 		t.check(err)
 		t.record("wake-ups a second", (t.status("task/*/status", "voluntary_ctxt_switches")-before)/time.Since(start).Seconds())
 		t.record("CPU, % of a core", percent)

@@ -20,7 +20,7 @@ var kinds = map[string]Kind{
 	"socket": Socket, "bind": Bind, "listen": Listen, "pipe": Pipe, "pipe2": Pipe,
 	"epoll_create": EpollCreate, "epoll_create1": EpollCreate, "epoll_ctl": EpollCtl,
 	"epoll_wait": EpollWait, "epoll_pwait": EpollWait, "select": Select, "pselect6": Select,
-	"poll": Poll, "ppoll": Poll, "recvfrom": Read, "sendto": Write,
+	"poll": Poll, "ppoll": Poll, "recvfrom": Read, "sendto": Write, "sendmsg": Write,
 	"accept": Accept, "accept4": Accept, "read": Read, "write": Write, "writev": Write, "close": Close,
 	strace.Signal: Signal, strace.Exited: Exit, strace.Killed: Killed,
 }
@@ -191,10 +191,11 @@ func (s *Sets) add(name, pollFlags string) {
 
 func transfer(e *Event, c strace.Call) {
 	e.Result = max(c.Result, 0)
-	if c.Name == "writev" {
+	if c.Name == "writev" || c.Name == "sendmsg" {
 		for _, m := range vectorParts.FindAllStringSubmatch(c.Arg(1), -1) {
 			e.Size += strace.Number(m[1])
 		}
+		e.Size = max(e.Size, e.Result) // strace leaves out the end of a long vector
 	} else if e.Kind == Write {
 		e.Size = strace.Number(c.Arg(2))
 	}

@@ -25,7 +25,7 @@ const (
 
 // A question mark lets strace skip a call that this architecture lacks.
 const traced = "socket,bind,listen,?accept,accept4,read,write,writev,close,?pipe,pipe2,eventfd2," +
-	"recvfrom,sendto,?poll,ppoll,?select,pselect6,?epoll_create,epoll_create1,epoll_ctl,?epoll_wait,epoll_pwait"
+	"recvfrom,sendto,sendmsg,?poll,ppoll,?select,pselect6,?epoll_create,epoll_create1,epoll_ctl,?epoll_wait,epoll_pwait"
 
 // A Call is one system call, as strace saw it.
 type Call struct {
