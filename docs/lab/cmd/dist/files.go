@@ -18,7 +18,7 @@ import (
 
 var (
 	// Whatever else lies at the top of the repository is its owner's business.
-	topLevel = strings.Fields(`step0[1-7]-* docs Makefile README.md LICENSE go.mod go.sum
+	topLevel = strings.Fields(`step0[1-7]-* docs Makefile README.md CHANGELOG.md LICENSE go.mod go.sum
 		.ci .devcontainer .github .gitattributes .gitignore .golangci.yml`)
 	// Further down: hidden and built things, editors' litter, learners' saved work.
 	litter = strings.Fields(`.* _site _dist _out node_modules vendor *.saved *.test *.prof *.rdb *.orig *~`)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -22,17 +23,21 @@ import (
 const folder = "event-loop-in-seven-steps"
 
 func main() {
+	students := flag.Bool("students", false, "leave out the solutions, the instructor's guide and the speaker's notes")
 	flag.Parse()
 	term.Main(func(ctx context.Context) error {
 		if flag.NArg() > 0 {
-			return errors.New("takes no arguments")
+			return errors.New("takes only -students")
 		}
 		root, err := course.Root()
 		if err != nil {
 			return err
 		}
 		name := filepath.Join(course.DistDir, folder+".tar.gz")
-		if err := pack(ctx, root, filepath.Join(root, name)); err != nil {
+		if *students {
+			name = filepath.Join(course.DistDir, folder+"-students.tar.gz")
+		}
+		if err := pack(ctx, root, filepath.Join(root, name), *students); err != nil {
 			return err
 		}
 		info, err := os.Stat(filepath.Join(root, name))
@@ -46,7 +51,7 @@ func main() {
 }
 
 // pack works on a copy, so that the repository gains no go.work or vendor.
-func pack(ctx context.Context, root, archive string) error {
+func pack(ctx context.Context, root, archive string, students bool) error {
 	scratch, err := os.MkdirTemp("", "dist")
 	if err != nil {
 		return err
@@ -57,6 +62,11 @@ func pack(ctx context.Context, root, archive string) error {
 	term.Progress("copying the source")
 	if err := copySource(os.DirFS(root), stage); err != nil {
 		return err
+	}
+	if students {
+		if err := withhold(stage); err != nil {
+			return err
+		}
 	}
 	// Slides that are up to date need not be built again.
 	err = os.CopyFS(filepath.Join(stage, course.SlidesDir), os.DirFS(filepath.Join(root, course.SlidesDir)))
@@ -76,7 +86,7 @@ func pack(ctx context.Context, root, archive string) error {
 		}
 	}
 	term.Progress("vendoring the modules")
-	if err := vendor(ctx, stage); err != nil {
+	if err := errors.Join(addProxy(ctx, root, stage), vendor(ctx, stage)); err != nil {
 		return err
 	}
 	term.Progress("compressing")
@@ -102,4 +112,26 @@ func vendor(ctx context.Context, stage string) error {
 	cmd := exec.Command("go", "work", "vendor")
 	cmd.Dir, cmd.Env = stage, append(os.Environ(), "GOWORK="+workspace)
 	return proc.Run(ctx, cmd)
+}
+
+// addProxy copies x/sys from the module cache, whose download folder is laid
+// out as a proxy. An archive that is packed again has brought its own.
+func addProxy(ctx context.Context, root, stage string) error {
+	const module = "golang.org/x/sys"
+	dir := filepath.Join(stage, course.ProxyDir, module, "@v")
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", module)
+	cmd.Dir, cmd.Env = root, append(os.Environ(), "GOWORK=off")
+	var files struct{ Info, GoMod, Zip string }
+	if out, err := cmd.Output(); err != nil || json.Unmarshal(out, &files) != nil {
+		return fmt.Errorf("%s could not be fetched: %s", module, out)
+	}
+	var problems []error
+	for _, file := range []string{files.Info, files.GoMod, files.Zip} {
+		content, err := os.ReadFile(file)
+		problems = append(problems, err, course.WriteFile(filepath.Join(dir, filepath.Base(file)), content))
+	}
+	return errors.Join(problems...)
 }

@@ -34,7 +34,7 @@ func pathWithoutGitOrNode(t *testing.T) string {
 func TestUnpackedArchiveWorksWithNoGitNetworkOrModuleCache(t *testing.T) {
 	room, moduleCache := t.TempDir(), t.TempDir()
 	archive := filepath.Join(room, "course.tar.gz")
-	if err := pack(t.Context(), must(course.Root()), archive); err != nil {
+	if err := pack(t.Context(), must(course.Root()), archive, false); err != nil {
 		t.Fatal(err)
 	}
 	if err := proc.Run(t.Context(), exec.Command("tar", "-xzf", archive, "-C", room)); err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,9 +27,8 @@ type task struct {
 
 // A track is the exercises, or the stages of one loop.
 type track interface {
-	// test yields the results in order. When the caller stops, so does every
-	// process that it started.
-	test(ctx context.Context, list []task) iter.Seq2[*result, error]
+	// prepare does what all the checks need. Scratch lasts as long as they do.
+	prepare(ctx context.Context, scratch string) (checker, error)
 	// again returns what to check after a save, when current was unfinished.
 	again(list []task, current task) []task
 	// command returns what the learner types to check one task.
@@ -47,11 +45,11 @@ var marks = map[verdict.Status]string{
 func (t tool) list(ctx context.Context, on track, list []task) error {
 	term.Progress("checking all %d", len(list))
 	done, next := 0, ""
-	for r, err := range on.test(ctx, list) {
+	for r, err := range test(ctx, on, list) {
 		if err != nil {
 			return err
 		}
-		mark, state := marks[r.Status], r.Summary()
+		mark, state := marks[r.Status], r.state()
 		switch r.Status {
 		case verdict.Passes:
 			done++
@@ -74,7 +72,7 @@ func (t tool) list(ctx context.Context, on track, list []task) error {
 func (t tool) check(ctx context.Context, on track, list []task, seen string) (unfinished *result, _ error) {
 	done := 0
 	term.Progress("checking %s", list[0].name)
-	for r, err := range on.test(ctx, list) {
+	for r, err := range test(ctx, on, list) {
 		if err != nil {
 			return nil, err
 		} else if !r.Finished() {
@@ -84,7 +82,7 @@ func (t tool) check(ctx context.Context, on track, list []task, seen string) (un
 		if len(list) == 1 || r.name == seen || r.Status == verdict.Skipped {
 			t.details(r)
 		}
-		t.printf("%s %s %s\n", marks[r.Status], r.name, r.Summary())
+		t.printf("%s %s %s\n", marks[r.Status], r.name, r.state())
 		if done++; done < len(list) {
 			term.Progress("checking %s", list[done].name)
 		}
@@ -119,7 +117,7 @@ func (t tool) explain(r *result, withPage bool) error {
 	t.details(r)
 	switch {
 	case r.Status == verdict.Fails:
-		t.printf("\n%s does not pass yet. Edit %s\n", r.name, term.Bold(r.edit))
+		t.printf("\n%s does not pass yet%s. Edit %s\n", r.name, strings.TrimPrefix(r.state(), r.Summary()), term.Bold(r.edit))
 	case r.unbuilt:
 		t.printf("\n%s %s.\n", term.Bold(r.edit), r.Status)
 	case r.Status == verdict.Broken:

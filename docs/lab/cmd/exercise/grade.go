@@ -128,7 +128,7 @@ func (l loop) mark(ctx context.Context, list []task, limit limits) markRow {
 	marked := markRow{Imports: l.imports()}
 	release := guard(limit.memory)
 	var trouble error
-	for r, err := range l.test(ctx, list) {
+	for r, err := range test(ctx, l, list) {
 		if trouble = err; err == nil {
 			marked.add(r)
 		}

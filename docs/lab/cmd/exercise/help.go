@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,8 +19,8 @@ import (
 
 	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
+	"eventloop/docs/lab/internal/verdict"
 )
 
 const hintLevels = 3
@@ -152,8 +154,17 @@ func (t tool) commandLine(ctx context.Context, e catalogue.Exercise, args []stri
 	} else if err := e.Missing(); err != nil {
 		return nil, err
 	}
-	program, err := proc.Build(ctx, e.Path("."), filepath.Join(course.Bin(t.root), "exercises"))
-	return t.listening(program, e.Step.Number, args), err
+	replace, err := t.overlayFlag(os.TempDir(), e.Path("."), nil, t.modelFor(e))
+	if err != nil {
+		return nil, err
+	}
+	program := filepath.Join(course.Bin(t.root), "exercises", e.Name)
+	cmd := exec.CommandContext(ctx, "go", "build", replace, "-o", program, "./"+e.Dir())
+	cmd.Dir = t.root
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%s %s: %w\n%s", e.Name, verdict.Broken, err, bytes.TrimSpace(out))
+	}
+	return t.listening(program, e.Step.Number, args), nil
 }
 
 // listening returns the command line that runs a program on a port above

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"eventloop/docs/lab/internal/catalogue"
@@ -16,6 +17,16 @@ import (
 
 var systems = []string{"linux/amd64", "linux/arm64", "darwin/arm64", "freebsd/amd64"}
 
+// packages names, for the go command, the exercises that a system can run.
+func packages(list []catalogue.Exercise, goos string) (dirs []string) {
+	for _, e := range list {
+		if runsOn(e, goos) {
+			dirs = append(dirs, "./"+e.Dir())
+		}
+	}
+	return dirs
+}
+
 // vet looks at the starters, and then at the solutions.
 func (t tool) vet(ctx context.Context, list []catalogue.Exercise, solved overlay) error {
 	scratch, err := os.MkdirTemp("", "vet")
@@ -24,13 +35,17 @@ func (t tool) vet(ctx context.Context, list []catalogue.Exercise, solved overlay
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	for _, answers := range []overlay{nil, solved} {
-		replace, err := answers.flag(scratch)
+		_, replace, err := answers.write(scratch)
 		if err != nil {
 			return err
 		}
 		for _, system := range systems {
 			goos, goarch, _ := strings.Cut(system, "/")
-			cmd := exec.Command("go", append([]string{"vet", "-tags=exercise", replace}, packages(list)...)...)
+			dirs := packages(list, goos)
+			if len(dirs) == 0 {
+				continue
+			}
+			cmd := exec.Command("go", append([]string{"vet", "-tags=exercise", replace}, dirs...)...)
 			cmd.Dir, cmd.Env = t.root, append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
 			if err := proc.Run(ctx, cmd); err != nil {
 				return fmt.Errorf("for %s: %w", system, err)
@@ -56,10 +71,17 @@ func (t tool) lint(ctx context.Context, list []catalogue.Exercise) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(copied) }()
-	cmd := exec.Command("golangci-lint", append([]string{"run", "--build-tags=exercise"}, packages(list)...)...)
-	cmd.Dir = copied
-	if err := proc.Run(ctx, cmd); err != nil {
-		return fmt.Errorf("each %s below stands for its solution, in %s: %w", catalogue.AnswerFile, course.AnswersDir, err)
+	for _, goos := range []string{"linux", "darwin"} {
+		dirs := packages(list, goos)
+		if len(dirs) == 0 {
+			continue
+		}
+		cmd := exec.Command("golangci-lint", append([]string{"run", "--build-tags=exercise"}, dirs...)...)
+		cmd.Dir, cmd.Env = copied, append(os.Environ(), "GOOS="+goos)
+		if err := proc.Run(ctx, cmd); err != nil {
+			return fmt.Errorf("each %s below stands for its solution, in %s: %w", catalogue.AnswerFile, course.AnswersDir, err)
+		}
+		list = slices.DeleteFunc(slices.Clone(list), func(e catalogue.Exercise) bool { return runsOn(e, goos) })
 	}
 	t.printf("The solutions pass golangci-lint.\n")
 	return nil

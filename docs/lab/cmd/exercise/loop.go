@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -110,10 +111,7 @@ func (l loop) goCommand(args ...string) *exec.Cmd {
 var moduleLine = regexp.MustCompile(`(?m)^module[ \t]+(\S+)`)
 
 // build compiles the loop. What the compiler refuses is not an error: it comes back as complaints.
-func (l loop) build(ctx context.Context, scratch, program string) (complaints []string, _ error) {
-	if err := l.present(); err != nil {
-		return nil, err
-	}
+func (l loop) build(ctx context.Context, scratch, program, system string) (complaints []string, _ error) {
 	replace := overlay{}
 	args := []string{"build", "-buildvcs=false", "-o", program}
 	if theirs, err := os.ReadFile(filepath.Join(l.dir, "go.mod")); l.foreign || err != nil {
@@ -131,8 +129,10 @@ func (l loop) build(ctx context.Context, scratch, program string) (complaints []
 		}
 		args = append(args, "-mod=readonly")
 	}
-	flag, err := replace.flag(scratch)
-	if err != nil {
+	flag, err := l.overlayFlag(scratch, l.dir, replace, system)
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return strings.Split(refused.Error(), "\n"), nil
+	} else if err != nil {
 		return nil, err
 	}
 	p, err := proc.Spawn(ctx, l.goCommand(append(args, flag, ".")...))
@@ -157,20 +157,13 @@ func (l loop) build(ctx context.Context, scratch, program string) (complaints []
 	return nil, nil
 }
 
-// shellCommand returns the command that starts the loop, once it is built.
-func (l loop) shellCommand(ctx context.Context, scratch string) (command string, complaints []string, err error) {
-	if l.cmd == "" {
-		program := filepath.Join(scratch, defaultDir)
-		complaints, err = l.build(ctx, scratch, program)
-		return "cd " + quote(scratch) + " && exec " + quote(program), complaints, err
-	}
-	return "cd " + quote(l.dir) + " && " + l.cmd, nil, l.present()
-}
-
 // commandLine builds the loop for make run.
 func (l loop) commandLine(ctx context.Context, args []string) ([]string, error) {
+	if err := l.present(); err != nil {
+		return nil, err
+	}
 	program := filepath.Join(course.Bin(l.root), "loops", filepath.Base(l.dir))
-	complaints, err := l.build(ctx, os.TempDir(), program)
+	complaints, err := l.build(ctx, os.TempDir(), program, l.modelSystem(runtime.GOOS))
 	if complaints != nil {
 		return nil, fmt.Errorf("%s %s\n%s", l.shown(), verdict.Broken, strings.Join(complaints, "\n"))
 	}

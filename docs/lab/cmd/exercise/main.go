@@ -21,16 +21,14 @@ import (
 
 const usage = `usage: catalogue.Exercise check|list|hint|solution|reset|run|verify|lint [-step S] [-name N]
        catalogue.Exercise new|stage|stages|hint|solution|catchup|run|verify|grade [-stage S] [-dir D] [-cmd C]
-with, where they apply: [-level L] [-watch 1] [-portbase P] [-- more flags]`
-
-// sideBySide suits checks that spend most of their time waiting.
-const sideBySide = 6
+with, where they apply: [-level L] [-watch 1] [-kernel model] [-portbase P] [-- more flags]`
 
 // A tool works on the course at root, and talks to out.
 type tool struct {
 	root     string
 	out      io.Writer
 	portBase int
+	model    bool // KERNEL=model
 }
 
 // options are as the learner typed them.
@@ -64,12 +62,19 @@ func (t tool) run(ctx context.Context, args []string) error {
 	flags.StringVar(&o.cmd, "cmd", "", "")
 	flags.StringVar(&o.level, "level", "1", "")
 	flags.StringVar(&o.watch, "watch", "0", "")
+	kernel := flags.String("kernel", os.Getenv("EVENTLOOP_KERNEL"), "")
 	base, _ := strconv.Atoi(os.Getenv("PORTBASE")) // make has checked it
 	flags.IntVar(&t.portBase, "portbase", cmp.Or(base, 7100), "")
 	if err := flags.Parse(args[1:]); err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
 	}
 	o.rest = flags.Args()
+	var err error
+	if t.model, err = parseKernel(*kernel); err != nil {
+		return err
+	} else if t.model && o.cmd != "" {
+		return errors.New("the model kernel is built into a Go program, so it cannot go with CMD=")
+	}
 
 	ownLoop := o.stage+o.dir+o.cmd != ""
 	switch {

@@ -3,15 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/proc"
@@ -65,67 +64,27 @@ func (t tool) buildChecks(ctx context.Context) (string, error) {
 	return checks, proc.Run(ctx, cmd)
 }
 
-func (l loop) test(ctx context.Context, list []task) iter.Seq2[*result, error] {
-	return func(yield func(*result, error) bool) {
-		if err := l.stream(ctx, list, func(r *result) bool { return yield(r, nil) }); err != nil {
-			yield(nil, err)
+// prepare builds the loop. The checks run as a program, and not through go
+// test, whose cache cannot see the learner's code.
+func (l loop) prepare(ctx context.Context, scratch string) (checker, error) {
+	command, system := "cd "+quote(l.dir)+" && "+l.cmd, l.modelSystem(runtime.GOOS)
+	var complaints []string
+	err := l.present()
+	if err == nil && l.cmd == "" {
+		program := filepath.Join(scratch, defaultDir)
+		command = "cd " + quote(scratch) + " && exec " + quote(program)
+		complaints, err = l.build(ctx, scratch, program, system)
+	}
+	return func(ctx context.Context, stage task) (*result, error) {
+		r := &result{task: stage, onModel: system != "", unbuilt: complaints != nil}
+		if r.unbuilt {
+			r.Status, r.Output = verdict.Broken, complaints
+			return r, nil
 		}
-	}
-}
-
-// stream runs the checks as programs, and not through go test, whose cache
-// cannot see the learner's code. Each stage has a process, so that a hang costs only that stage.
-func (l loop) stream(ctx context.Context, list []task, yield func(*result) bool) error {
-	scratch, err := os.MkdirTemp("", "stage")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	command, complaints, err := l.shellCommand(ctx, scratch)
-	if err != nil {
-		return err
-	} else if complaints != nil {
-		for _, stage := range list {
-			if !yield(&result{task: stage, Result: verdict.Result{Status: verdict.Broken, Output: complaints}, unbuilt: true}) {
-				break
-			}
-		}
-		return nil
-	}
-
-	var running sync.WaitGroup
-	defer running.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	type outcome struct {
-		*result
-		err error
-	}
-	queue, outcomes := make(chan int, len(list)), make([]chan outcome, len(list))
-	for i := range list {
-		queue <- i
-		outcomes[i] = make(chan outcome, 1)
-	}
-	close(queue)
-	for range sideBySide {
-		running.Go(func() {
-			for i := range queue {
-				var o outcome
-				cmd := exec.Command("go", "tool", "test2json", "-p", list[i].checks,
-					l.checks, "-test.v=test2json", "-test.timeout=2m", "-test.run=^"+list[i].checks)
-				cmd.Dir = filepath.Join(l.root, stages.Dir)
-				cmd.Env = append(os.Environ(), "EVENTLOOP_CMD="+command, "TMPDIR="+scratch)
-				o.err = follow(ctx, cmd, list[i:i+1], func(r *result) bool { o.result = r; return true })
-				outcomes[i] <- o
-			}
-		})
-	}
-	for _, next := range outcomes {
-		if o := <-next; o.err != nil || !yield(o.result) {
-			return o.err
-		}
-	}
-	return nil
+		cmd := exec.Command("go", "tool", "test2json", l.checks, "-test.v=test2json", "-test.timeout=2m", "-test.run=^"+stage.checks)
+		cmd.Dir, cmd.Env = filepath.Join(l.root, stages.Dir), append(os.Environ(), "EVENTLOOP_CMD="+command)
+		return r, r.follow(ctx, cmd, scratch)
+	}, err
 }
 
 // again puts the stage in hand first, for a quick answer. The ones before it
@@ -173,7 +132,8 @@ func (l loop) finale(ctx context.Context) error {
 	}
 	l.printf("\n%s Start it, and talk to it from a second terminal:\n\n    %s\n    redis-cli -p %d\n\n",
 		term.Bold("That was the last stage: your loop serves Redis clients."), start, port)
-	if l.cmd != "" {
+	if l.cmd != "" || l.modelSystem(runtime.GOOS) != "" {
+		l.printf("Its speed is not measured: that needs a Go program, on the real kernel.\n")
 		return nil
 	}
 	term.Progress("measuring your server")

@@ -72,7 +72,7 @@ func verifyStarter(e catalogue.Exercise) error {
 // expect runs the checks on our answers, which what describes.
 func (t tool) expect(ctx context.Context, list []catalogue.Exercise, answers overlay, want verdict.Status, what func(name string) string) error {
 	var problems []error
-	for r, err := range (exercises{t, list, answers}).test(ctx, tasks(list)) {
+	for r, err := range test(ctx, exercises{t, list, answers}, tasks(list)) {
 		if err != nil {
 			return err
 		}
@@ -84,15 +84,15 @@ func (t tool) expect(ctx context.Context, list []catalogue.Exercise, answers ove
 var explanation = regexp.MustCompile(`(?s)expected: .*\nread: +docs/\S+\.md#\S`)
 
 // judge counts a failure only if it explains itself. A result that rests on a
-// skipped check proves nothing, which is an error only in CI.
+// skipped check proves nothing, which is an error only in CI, on the real kernel.
 func (t tool) judge(r *result, what string, want verdict.Status) error {
 	output := strings.Join(slices.Concat(r.Reasons, r.Output), "\n")
 	switch {
 	case r.Status == want && want == verdict.Passes:
-		t.printf("%s: %s %s\n", r.name, what, r.Summary())
+		t.printf("%s: %s %s\n", r.name, what, r.state())
 	case r.Status == want && explanation.MatchString(output) && len(r.Facts) > 0:
 		t.printf("%s: %s fails %q\n", r.name, what, r.FailedFact())
-	case r.Finished() && len(r.Reasons) > 0 && os.Getenv("CI") == "":
+	case r.Finished() && len(r.Reasons) > 0 && (r.onModel || os.Getenv("CI") == ""):
 		t.printf("%s: %s was not fully checked: %s\n", r.name, what, output)
 	default:
 		goal := map[verdict.Status]string{verdict.Passes: "pass", verdict.Fails: "fail on an assertion, with a section to read"}[want]

@@ -62,12 +62,13 @@ func (l loop) verifyStage(ctx context.Context, all []task, n int) error {
 
 // try expects a program to pass so many of the stages, and fail the rest.
 func (l loop) try(ctx context.Context, what string, files map[string]string, list []task, passing int) error {
-	if err := errors.Join(os.RemoveAll(l.dir), writeFiles(l.dir, files)); err != nil {
+	module, err := l.module(defaultDir)
+	if err := errors.Join(err, os.RemoveAll(l.dir), writeFiles(l.dir, module), writeFiles(l.dir, files)); err != nil {
 		return err
 	}
 	var problems []error
 	i := 0
-	for r, err := range l.test(ctx, list) {
+	for r, err := range test(ctx, l, list) {
 		if err != nil {
 			return err
 		}
