@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 
@@ -17,103 +16,7 @@ import (
 
 	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/catalogue"
-	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/term"
 )
-
-// A fixture is a course with two exercises, in a temporary folder. They are
-// made of the pristine starters, so no learner's answer can affect a test.
-type fixture struct {
-	t           *testing.T
-	root        string
-	echo, lines catalogue.Exercise
-
-	mu  sync.Mutex
-	out strings.Builder
-}
-
-func newFixture(t *testing.T) *fixture {
-	t.Helper()
-	t.Parallel()
-	source, err := course.Root()
-	steptest.Must(t, err)
-	// The go command knows files by their real paths, and macOS's TMPDIR is a link.
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	steptest.Must(t, err)
-	f := &fixture{t: t, root: root}
-	steptest.Must(t, tool{root: source}.copyModule(root, nil))
-	// The workspace and its vendor folder exist only in the archive, where they replace the network.
-	steptest.Must(t, os.Symlink(filepath.Join(source, "vendor"), filepath.Join(root, "vendor")))
-	if workspace, err := os.ReadFile(filepath.Join(source, "go.work")); err == nil {
-		f.write(filepath.Join(root, "go.work"), string(workspace))
-	}
-	steptest.Must(t, os.CopyFS(filepath.Join(root, course.AnswersDir), os.DirFS(filepath.Join(source, course.AnswersDir))))
-	f.write(filepath.Join(root, catalogue.Manual),
-		"| [split-lines](x) | 01 | write | 15 |\n| [echo-loop](x) | 01 | write, central | 10 |\n")
-	all, err := catalogue.Load(root)
-	steptest.Must(t, err)
-	f.lines, f.echo = all[0], all[1]
-	for _, e := range all {
-		f.write(e.Path(catalogue.AnswerFile), f.read(e, catalogue.StarterFile))
-	}
-	return f
-}
-
-// write saves by renaming, as many editors do.
-func (f *fixture) write(path, text string) {
-	f.t.Helper()
-	steptest.Must(f.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	steptest.Must(f.t, os.WriteFile(path+"~", []byte(text), 0o644))
-	steptest.Must(f.t, os.Rename(path+"~", path))
-}
-
-func (f *fixture) read(e catalogue.Exercise, file string) string {
-	f.t.Helper()
-	text, err := e.Read(file)
-	steptest.Must(f.t, err)
-	return text
-}
-
-// answer gives e its solution as the learner's answer, with pairs of text replaced.
-func (f *fixture) answer(e catalogue.Exercise, pairs ...string) {
-	f.t.Helper()
-	edits := strings.NewReplacer(pairs...)
-	f.write(e.Path(catalogue.AnswerFile), edits.Replace(f.read(e, catalogue.SolutionFile)))
-}
-
-func (f *fixture) Write(text []byte) (int, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.out.Write(text)
-}
-
-func (f *fixture) output() string {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.out.String()
-}
-
-// expect runs a command, and returns its output and error, which must hold each of want.
-func (f *fixture) expect(succeeds bool, args []string, want ...string) string {
-	f.t.Helper()
-	f.out.Reset()
-	err := tool{root: f.root, out: f}.run(f.t.Context(), args)
-	got := f.output()
-	if err != nil && !errors.Is(err, term.ErrReported) {
-		got += err.Error()
-	}
-	if (err == nil) != succeeds {
-		f.t.Errorf("%q returned %v, and printed:\n%s", args, err, got)
-	}
-	for _, text := range want {
-		if !strings.Contains(got, text) {
-			f.t.Errorf("%q did not say %q:\n%s", args, text, got)
-		}
-	}
-	return got
-}
-
-var words = strings.Fields
 
 func TestCheckShowsTheFirstUnfinishedTask(t *testing.T) {
 	f := newFixture(t)
@@ -246,6 +149,7 @@ func TestHintsAndSolutionsGiveAwayOnlyWhatIsAsked(t *testing.T) {
 	if got := f.expect(true, words("hint -name echo-loop -level 2"), "Hint 2", "LEVEL=3"); strings.Contains(got, "Hint 3") {
 		t.Errorf("level 2 gave hint 3:\n%s", got)
 	}
+	f.answer(f.echo)
 	got := f.expect(true, words("solution -name echo-loop"), "+func echo(fd int) {", "Why it is right")
 	if strings.Contains(got, "+//go:build") {
 		t.Errorf("the diff changes the build line:\n%s", got)
@@ -270,6 +174,8 @@ func TestBadInputIsExplained(t *testing.T) {
 		"check -step 9":                 `there is no step "9"`,
 		"check -watch maybe":            "WATCH is 1 or 0",
 		"run -name split-lines":         "is not a program",
+		"check -kernel mac":             "KERNEL is model or real",
+		"hint -name echo-loop -stage 1": "give one kind",
 		"dance":                         "usage: ",
 	} {
 		f.expect(false, words(args), want)
@@ -281,7 +187,7 @@ func TestVerifyRefusesAnUnsoundExercise(t *testing.T) {
 	f.answer(f.lines)
 	f.write(filepath.Join(f.root, "step01-blocking-io/exercises/stray", catalogue.AnswerFile), "")
 	all := []catalogue.Exercise{f.lines, f.echo}
-	f.expect(false, words("verify"), "exercise.go differs from starter.txt", "stray is not listed")
+	f.expect(false, words("verify -step 1"), "exercise.go differs from starter.txt", "stray is not listed")
 
 	solution := f.read(f.lines, catalogue.SolutionFile)
 	harmless := catalogue.WrongAnswer{Mistake: "is right", Files: overlay{f.lines.Path(catalogue.AnswerFile): solution}}
@@ -292,4 +198,25 @@ func TestVerifyRefusesAnUnsoundExercise(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestAnAnswerThatExitsBeforeItsChecksEndFails(t *testing.T) {
+	f := newFixture(t)
+	const imports = `"strings"`
+	f.answer(f.lines, imports, imports+`; "syscall"`, "var lines []string", "var lines []string; if len(data) == maxLine { syscall.Exit(0) }")
+	f.expect(false, words("check -name split-lines"), "✓ a whole line is returned", "expected: every check to run")
+	f.answer(f.lines)
+	f.write(f.lines.Path("quit.go"), "package lines\nimport \"os\"\nfunc init() { os.Exit(0) }\n")
+	f.expect(false, words("check -name split-lines"), "expected: every check to run", "os.Exit")
+}
+
+func TestAnExerciseForAnotherSystemRunsOnTheModel(t *testing.T) {
+	f := newFixture(t)
+	f.answer(f.lines)
+	if got := f.expect(true, words("check -name split-lines")); strings.Contains(got, "model") {
+		t.Errorf("the model was not asked for:\n%s", got)
+	}
+	checks := regexp.MustCompile("go:build .*").ReplaceAllString(f.read(f.lines, "check_test.go"), "go:build plan9 || model")
+	f.write(f.lines.Path("check_test.go"), checks)
+	f.expect(true, words("check -name split-lines"), "passes (on the model kernel)")
 }

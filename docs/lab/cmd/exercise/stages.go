@@ -117,7 +117,7 @@ func (l loop) conclude(ctx context.Context, list []task, unfinished *result) err
 		if l.cmd == "" {
 			l.printf("To start there from our code: make catchup STAGE=%d%s\n", len(list)-1, l.options())
 		}
-	case !slices.ContainsFunc(unfinished.Output, func(line string) bool { return strings.Contains(line, "make hint") }):
+	default:
 		l.printf("For a nudge: make hint %s\n", unfinished.option)
 	}
 	return nil
