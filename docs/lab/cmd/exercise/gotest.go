@@ -114,6 +114,9 @@ func (r *result) follow(ctx context.Context, cmd *exec.Cmd, scratch string) erro
 		var e verdict.Event
 		if err := events.Decode(&e); ctx.Err() != nil {
 			return ctx.Err() // a check that we stopped has not failed
+		} else if err != nil && len(r.Facts) > 0 {
+			r.CutShort()
+			break
 		} else if err != nil {
 			return fmt.Errorf("go test: %w\n%s", err, p.Output())
 		}

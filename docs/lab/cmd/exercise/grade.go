@@ -66,12 +66,14 @@ func (t tool) grade(ctx context.Context, o options) error {
 	for i, name := range names {
 		term.Progress("marking %d of %d", i+1, len(names))
 		student := class
-		student.dir, student.foreign = moduleIn(filepath.Join(class.dir, name)), true
+		if student.dir, student.foreign = filepath.Join(class.dir, name), true; class.cmd == "" {
+			student.dir = moduleIn(student.dir)
+		}
 		row := student.mark(ctx, list, limit)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		row.Name = name
+		row.Name, row.Folder = name, relative(class.dir, student.dir)
 		sheet.rows = append(sheet.rows, row)
 		// Written each time, so that an interruption keeps the rows so far.
 		if err := sheet.write(); err != nil {
@@ -134,12 +136,12 @@ func (l loop) mark(ctx context.Context, list []task, limit limits) markRow {
 		}
 	}
 	if release() {
-		marked.Notes = append(marked.Notes, "stopped at the memory limit of "+humanize.IBytes(limit.memory))
+		marked.note("stopped at the memory limit of " + humanize.IBytes(limit.memory))
 	}
 	if errors.Is(trouble, context.DeadlineExceeded) {
-		marked.Notes = append(marked.Notes, fmt.Sprint("stopped at the time limit of ", limit.time))
+		marked.note(fmt.Sprint("stopped at the time limit of ", limit.time))
 	} else if trouble != nil {
-		marked.Notes = append(marked.Notes, "could not be checked: "+trouble.Error())
+		marked.note("could not be checked: " + trouble.Error())
 	}
 	for len(marked.Stages) < len(list) {
 		marked.Stages = append(marked.Stages, stageMark{Stage: len(marked.Stages) + 1, Result: "not checked"})

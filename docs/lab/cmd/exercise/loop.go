@@ -89,7 +89,7 @@ func (l loop) present() error {
 	case errors.Is(err, os.ErrNotExist) && l.cmd == "":
 		return fmt.Errorf("there is no folder %s; start your loop with: make new%s", l.shown(), l.options())
 	case err == nil && l.cmd == "" && !slices.ContainsFunc(entries, isGo):
-		return fmt.Errorf("%s has no Go files; start a loop with make new, or give CMD= for another language", relative(l.root, l.dir))
+		return fmt.Errorf("%s has no Go files; make new starts a loop, and CMD= runs another language", relative(l.root, l.dir))
 	}
 	return err
 }

@@ -19,8 +19,8 @@ import (
 	"eventloop/docs/lab/internal/term"
 )
 
-const usage = `usage: catalogue.Exercise check|list|hint|solution|reset|run|verify|lint [-step S] [-name N]
-       catalogue.Exercise new|stage|stages|hint|solution|catchup|run|verify|grade [-stage S] [-dir D] [-cmd C]
+const usage = `usage: exercise check|list|hint|solution|reset|run|verify|lint [-step S] [-name N]
+       exercise new|stage|stages|hint|solution|catchup|run|verify|grade [-stage S] [-dir D] [-cmd C]
 with, where they apply: [-level L] [-watch 1] [-kernel model] [-portbase P] [-- more flags]`
 
 // A tool works on the course at root, and talks to out.

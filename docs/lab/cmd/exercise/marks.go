@@ -15,6 +15,7 @@ import (
 // A markRow is one hand-in's marks. docs/grading.md describes the fields.
 type markRow struct {
 	Name    string      `json:"name"`
+	Folder  string      `json:"folder"`
 	Total   int         `json:"total"`
 	Imports *borrowed   `json:"imports,omitempty"` // unknown for another language
 	Notes   []string    `json:"notes,omitempty"`
@@ -30,6 +31,12 @@ type stageMark struct {
 	Skipped []string `json:"skipped,omitempty"`
 }
 
+func (marked *markRow) note(text string) {
+	if !slices.Contains(marked.Notes, text) {
+		marked.Notes = append(marked.Notes, text)
+	}
+}
+
 func (marked *markRow) add(r *result) {
 	m := stageMark{Stage: len(marked.Stages) + 1, Result: string(r.Status), Skipped: r.Reasons}
 	switch r.Status {
@@ -39,11 +46,15 @@ func (marked *markRow) add(r *result) {
 		m.Result, m.Failed, m.Output = "fails", r.FailedFact(), r.Output
 	case verdict.Broken:
 		if m.Stage == 1 {
-			m.Output, marked.Notes = r.Output, append(marked.Notes, string(verdict.Broken))
+			m.Output = r.Output
 		}
+		marked.note(string(verdict.Broken))
 	}
-	if note := "some checks were skipped"; len(r.Reasons) > 0 && !slices.Contains(marked.Notes, note) {
-		marked.Notes = append(marked.Notes, note)
+	if r.onModel {
+		marked.note("ran on the model kernel")
+	}
+	if len(r.Reasons) > 0 {
+		marked.note("some checks were skipped")
 	}
 	marked.Total += m.Mark
 	marked.Stages = append(marked.Stages, m)

@@ -159,7 +159,18 @@ func (r *Result) conclude(outcome Status) {
 	case r.unended == 0 && len(r.Reasons) > 0:
 		r.Status = Skipped
 	default:
-		r.Status = Fails
+		r.CutShort()
+	}
+}
+
+// CutShort fails checks that ended without a verdict. After an exit in the
+// middle of a check, go test gives that check the verdict meant for the package.
+func (r *Result) CutShort() {
+	r.Status = Fails
+	if n := len(r.Facts); n > 0 && r.count(Fails) == 0 {
+		r.Facts[n-1].Status = Fails
+	}
+	if !slices.ContainsFunc(r.Output, func(line string) bool { return strings.HasPrefix(line, "expected: ") }) {
 		r.Keep("expected: every check to run")
 		r.Keep("happened: the program ended first; does it call os.Exit, perhaps in an init function?")
 	}
