@@ -120,11 +120,7 @@ func signals(t *trial) {
 	c := t.served()
 	pester()
 	t.must(c.RoundTrip("still there?\n"))
-	err := c.Expect(t.stall(c, pester))
-	if garbled(err) {
-		t.blame(err, Lost) // a signal cuts even a blocking write short
-	}
-	t.must(err)
+	t.catchUp(c, t.stall(c, pester), "") // a signal cuts even a blocking write short
 	c.Close()
 	pester()
 	t.newcomer()

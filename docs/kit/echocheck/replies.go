@@ -89,15 +89,18 @@ func (t *trial) stall(c *Client, meanwhile func()) []byte {
 // catchUp reads what c is owed. If the server closes c first, ifClosed is why.
 func (t *trial) catchUp(c *Client, owed []byte, ifClosed string) {
 	err := c.Expect(owed)
-	switch {
+	switch symptom, _ := errors.AsType[*Symptom](err); {
+	case err == nil:
 	case errors.Is(err, ErrHung):
 		// If fresh bytes come straight back, the missing ones are gone for good.
 		if probe := (&Client{c.Conn, c.Patience / 6}); probe.RoundTrip("anything left?\n") == nil {
 			t.blame(err, Lost)
 		}
 		t.blame(err, Stalled)
-	case !garbled(err):
+	case symptom.Got == nil:
 		t.blame(err, ifClosed)
+	case len(bytes.Trim(symptom.Got, "0123456789\n")) == 0: // its own bytes, out of place
+		t.blame(err, Lost)
 	}
 	t.must(err)
 }
