@@ -18,14 +18,17 @@ import (
 func (s *Server) Usage() (u echocheck.Usage, _ error) {
 	for _, pid := range family(s.PID) {
 		status, io := fields(pid, "status"), fields(pid, "io")
-		cpu, _ := CPUTime(pid) // 0 if it has just ended, like the rest
-		u.CPU += cpu
 		u.Threads += number(status["Threads"])
-		u.Descriptors += len(numbers(pid, "fd"))
+		for _, fd := range numbers(pid, "fd") {
+			u.Descriptors++
+			if link, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", pid, fd)); strings.HasPrefix(link, "socket:") {
+				u.Sockets++
+			}
+		}
 		u.Reads += number(io["syscr"])
 		u.Writes += number(io["syscw"])
 	}
-	u.Resident = resident(s.PID)
+	u.Resident, u.CPU = resident(s.PID), s.cpu()
 	_, u.WakeUps = s.activity()
 	return u, Watchable()
 }
@@ -48,14 +51,13 @@ func (s *Server) Sleeps(patience time.Duration) (bool, error) {
 // Settle waits until the server sleeps, or has had its fill of CPU time without
 // growing. Time on the clock would prove nothing on a busy machine.
 func (s *Server) Settle() {
-	base, _ := s.Usage() // these two figures are true on the model too
+	size, cpu := resident(s.PID), s.cpu()
 	echocheck.Soon(2*time.Second, func() bool {
-		now, _ := s.Usage()
-		if now.Resident > base.Resident {
-			base = now
+		if now := resident(s.PID); now > size {
+			size, cpu = now, s.cpu()
 		}
 		running, _ := s.activity()
-		return !running || now.CPU-base.CPU > 30*time.Millisecond
+		return !running || s.cpu()-cpu > 30*time.Millisecond
 	})
 }
 
@@ -112,6 +114,14 @@ func CPUTime(pid int) (time.Duration, error) {
 		return 0, fmt.Errorf("CPU time of process %d: %w", pid, err)
 	}
 	return time.Duration(ts.Nano()), nil
+}
+
+func (s *Server) cpu() (sum time.Duration) {
+	for _, pid := range family(s.PID) {
+		used, _ := CPUTime(pid) // 0 if it has just ended
+		sum += used
+	}
+	return sum
 }
 
 func resident(pid int) (size int) {

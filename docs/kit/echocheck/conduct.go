@@ -24,6 +24,7 @@ type Process interface {
 // Usage is what a process has now, and what it has done since it started.
 type Usage struct {
 	Threads, Descriptors int
+	Sockets              int // how many of the descriptors
 	Resident             int // bytes in memory
 	Reads, Writes        int // calls of read and write, but not of recv and send
 	WakeUps              int
@@ -99,11 +100,12 @@ func closed(t *trial) {
 		{"reset its connection while it was owed bytes", Numbered(), (*Client).Reset},
 	} {
 		c := t.served()
-		open := t.usage().Descriptors
+		t.settle()
+		open := t.usage().Sockets // a runtime opens other descriptors when it likes
 		c.Stall(way.unread)
 		t.settle()
 		t.must(way.leave(c))
-		if !Soon(c.Patience, func() bool { return t.usage().Descriptors < open }) {
+		if !Soon(c.Patience, func() bool { return t.usage().Sockets < open }) {
 			t.must(fmt.Errorf("the descriptor was still open %v after the client %s", c.Patience, way.how))
 		}
 	}
@@ -154,6 +156,7 @@ func readsTheReady(t *trial) {
 
 func shortage(t *trial) {
 	first := t.served()
+	t.settle() // it may still be closing earlier clients
 	restore, err := t.process().Limit(t.usage().Descriptors + 4)
 	t.must(err)
 	defer restore()

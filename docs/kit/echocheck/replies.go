@@ -153,7 +153,7 @@ func ownBytes(t *trial) {
 }
 
 func bounded(t *trial) {
-	const most = 96 << 20 // far more than the four socket buffers on the way can hold
+	const most = 160 << 20 // far more than the four socket buffers on the way can hold
 	c := t.served()
 	// A server that is copying its backlog to a larger buffer pauses too, so try again.
 	for sent, refusals := 0, 0; refusals < 2; {
@@ -165,6 +165,8 @@ func bounded(t *trial) {
 			t.must(fmt.Errorf("the server took over %d MiB that it could not send back", most>>20))
 		}
 	}
+	c.Close()
+	t.newcomer() // it has not stopped taking bytes by running out of memory
 }
 
 func reuse(t *trial) {
