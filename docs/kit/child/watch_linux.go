@@ -124,9 +124,10 @@ func (s *Server) cpu() (sum time.Duration) {
 	return sum
 }
 
+// resident gives the largest of the family. A sum would count shared pages many times.
 func resident(pid int) (size int) {
 	for _, pid := range family(pid) {
-		size += number(fields(pid, "status")["VmRSS"]) << 10
+		size = max(size, number(fields(pid, "status")["VmRSS"])<<10)
 	}
 	return size
 }

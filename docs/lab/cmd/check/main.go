@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -115,7 +116,7 @@ func suite(ctx context.Context, out io.Writer, server echocheck.Server, printed 
 	var unchecked echocheck.Skipped
 	for _, check := range echocheck.Checks {
 		term.Progress("      %s...", check.Name)
-		result := make(chan error, 1)
+		earlier, result := len(printed()), make(chan error, 1)
 		go func() { result <- check.Run(server) }()
 		var err error
 		select {
@@ -128,7 +129,7 @@ func suite(ctx context.Context, out io.Writer, server echocheck.Server, printed 
 			return fmt.Errorf("cannot connect (%w);\nstart your server first, and check its address", op)
 		} else if failure, ok := errors.AsType[*echocheck.Failure](err); ok {
 			fmt.Fprintln(out, term.Red("FAIL "), check.Name)
-			explain(out, check, failure, printed())
+			explain(out, check, failure, printed()[earlier:])
 			fmt.Fprintf(out, "\n%d of %d passed. Fix this one and run it again.\n", passed, all)
 			return term.ErrReported
 		} else if errors.As(err, &unchecked) {
@@ -153,11 +154,16 @@ func explain(out io.Writer, check echocheck.Check, failure *echocheck.Failure, p
 	fmt.Fprintf(out, "\n%s\n\n%s\n\n%s\n  Read: %s\n",
 		report.Wrap("  ", "Expected: "+check.Expected+"."), report.Wrap("  ", failure.Happened.Error()),
 		report.Wrap("  ", "Likely cause: "+failure.Cause+"."), course.Steps[check.Chapter-1].Chapter)
-	// The first line is the address. A crash is explained at the end.
-	if lines := strings.Split(strings.TrimSpace(printed), "\n")[1:]; len(lines) > 0 {
-		fmt.Fprintln(out, "\n  The last that the server printed:")
-		for _, line := range lines[max(0, len(lines)-15):] {
-			fmt.Fprintf(out, "    %.200s\n", line)
-		}
+	if printed = strings.TrimSpace(printed); printed == "" {
+		return
+	}
+	// Go says why it crashed at the start, and Python at the end.
+	lines := strings.Split(printed, "\n")
+	if len(lines) > 20 {
+		lines = slices.Concat(lines[:10], []string{"..."}, lines[len(lines)-10:])
+	}
+	fmt.Fprintln(out, "\n  Meanwhile, the server printed:")
+	for _, line := range lines {
+		fmt.Fprintf(out, "    %.200s\n", line)
 	}
 }
