@@ -71,7 +71,7 @@ check_build() {
 
 check_folder() {
 	[ -w . ] && [ -w step01-blocking-io ] && return
-	problem 'you may not write here: the steps run, but the exercises and make new cannot' \
+	problem 'you may not write here: the steps run, but you cannot edit them or start a loop beside them' \
 		"Work in a copy: cp -R '$PWD' ~/eventloop && chmod -R u+w ~/eventloop"
 }
 

@@ -31,7 +31,7 @@ var fixture = map[string]string{
 	"docs/workshop/slides/b.md": "# Second deck\n",
 	"docs/exercises.md":         "# Exercises\n\n- [a](../step02-busy-poll/exercises/a/README.md)\n",
 	"docs/stages/README.md":     "# Stages\n\n- [Listen](01.md)\n",
-	"docs/stages/01.md":         "# Listen\n\nCall bind.\n",
+	"docs/stages/01.md":         "# Listen\n\nCall bind.\n\n'''sh\nmake new   # once\nmake stage\n'''\n",
 	"docs/glossary.md": "# Glossary\n\n| Term | Meaning |\n|---|---|\n" +
 		strings.Repeat("| Queue | See backlog |\n", 60) + "| Backlog | Waiting clients |\n",
 	"myloop/README.md":                       "# private\n",

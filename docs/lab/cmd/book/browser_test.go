@@ -112,6 +112,7 @@ func arriving(r reader) {
 func copying(r reader) {
 	for _, c := range []struct{ page, listing, want string }{
 		{"01-blocking-io.html", ".console", "make run\nmake connect"},
+		{"stages/01.html", ".shell", "make new\nmake stage"},
 		{"changes.html", ".diff", "package main\n\nvar spin int"},
 	} {
 		r.open(c.page)

@@ -30,7 +30,7 @@ func (s *site) link(from, file, anchor string) string {
 
 // Quotes in text and code are escaped, so these match only real attributes.
 var (
-	linkAttribute = regexp.MustCompile(`(\s(?:href|src|srcset))="([^"]*)"`)
+	linkAttribute = regexp.MustCompile(`(\s(?:href|src))="([^"]*)"`)
 	idAttribute   = regexp.MustCompile(`(\s(?:id|name))="`)
 )
 

@@ -24,7 +24,6 @@ var finishes = []struct {
 	replacement string
 }{
 	{regexp.MustCompile(`<(h[2-4]) id="([^"]+)">`), `$0<a class="mark" href="#$2" aria-label="Link to this section"></a>`},
-	{regexp.MustCompile(`<blockquote>\n<p>\[!([A-Z]+)\]\s*`), `<blockquote data-label="$1"><p>`},
 	{regexp.MustCompile(`(?s)<table>.*?</table>`), `<div class="table">$0</div>`},
 }
 
@@ -99,6 +98,8 @@ func (s *site) listingOf(b manuscript.Block) (l listing, err error) {
 			l.Label = "Terminal: " + name
 		}
 		return l, nil
+	case b.Language == "sh":
+		l.Kind = "shell"
 	case b.Language == "diff":
 		l, err = diffListing(code)
 		l.Files = slices.DeleteFunc(l.Files, func(file link) bool { return !s.exists(file.Text) })

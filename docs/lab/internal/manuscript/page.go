@@ -28,7 +28,7 @@ type Page struct {
 }
 
 // Dialect is GitHub's Markdown, with a book's curly quotes.
-var Dialect = goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.NewTypographer(
+var Dialect = goldmark.WithExtensions(extension.GFM, extension.NewTypographer(
 	extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
 		extension.LeftSingleQuote: []byte("‘"), extension.RightSingleQuote: []byte("’"),
 		extension.LeftDoubleQuote: []byte("“"), extension.RightDoubleQuote: []byte("”"),
@@ -188,7 +188,7 @@ type Link struct {
 	Destination string
 }
 
-var htmlLink = regexp.MustCompile(`\s(?:href|src|srcset)=["']([^"']*)["']`)
+var htmlLink = regexp.MustCompile(`\s(?:href|src)=["']([^"']*)["']`)
 
 // Links returns the page's links and images in reading order.
 func (p *Page) Links() []Link {

@@ -63,6 +63,8 @@ function textToCopy(listing) {
   /** @param {string} selector */
   const texts = (selector) =>
     [...listing.querySelectorAll(selector)].map((part) => (part.matches(".gap") ? "// ...\n" : part.textContent));
+  // At its prompt, zsh takes a comment for more arguments.
+  if (listing.matches(".shell")) return texts(".line").join("").replace(/(^|[ \t]+)# .*/gm, "").trim();
   if (!listing.matches(".console")) return texts(".line:not(.removed)").join("").trimEnd();
   return texts(listing.querySelector(".command") ? ".command .typed" : ".input .typed").join("\n");
 }
