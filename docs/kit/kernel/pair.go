@@ -10,7 +10,7 @@ type pairEnd struct {
 	peer    *pairEnd
 	receive buffer
 	packets bool  // each read takes one write, whole
-	lengths []int // of the packets in the buffer
+	lengths []int // what is left of each write that is in the buffer
 	err     error
 
 	readShut, writeShut bool
@@ -49,11 +49,21 @@ func (s *pairEnd) read(p []byte, flags int) (int, error) {
 		taken = s.lengths[0] // what does not fit in p is lost
 	}
 	if flags&Peek == 0 {
-		s.receive.drop(taken)
-		s.lengths = s.lengths[min(len(s.lengths), 1):]
-		s.peer.wake(Out)
+		s.consume(taken)
 	}
 	return min(n, taken), nil
+}
+
+// consume wakes the peer each time that the last of one write has been read.
+func (s *pairEnd) consume(n int) {
+	s.receive.drop(n)
+	for n > 0 && n >= s.lengths[0] {
+		n, s.lengths = n-s.lengths[0], s.lengths[1:]
+		s.peer.wake(Out)
+	}
+	if n > 0 {
+		s.lengths[0] -= n
+	}
 }
 
 func (s *pairEnd) write(p []byte, _ int) (int, error) {
@@ -70,10 +80,11 @@ func (s *pairEnd) write(p []byte, _ int) (int, error) {
 	}
 	n := len(p)
 	if s.packets { // a packet goes in whole, even if that overfills the buffer
-		to.lengths, to.receive.data = append(to.lengths, n), append(to.receive.data, p...)
+		to.receive.data = append(to.receive.data, p...)
 	} else {
 		n = to.receive.put(p)
 	}
+	to.lengths = append(to.lengths, n)
 	to.wake(In | Urgent)
 	return n, nil
 }

@@ -122,7 +122,7 @@ func (s *socket) flow() {
 	}
 	peer := s.peer
 	if !s.send.empty() && peer.readShut && peer.writeShut { // nobody will ever read it
-		s.abort()
+		peer.abort()
 		return
 	}
 	if n := peer.receive.put(s.send.data); n > 0 {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 )
 
 func isModule(dir string) bool {
@@ -81,7 +80,7 @@ func goFiles(dir fs.FS) (map[string][]byte, error) {
 	entries, err := fs.ReadDir(dir, ".")
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		if name := entry.Name(); err == nil && filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
+		if name := entry.Name(); err == nil && filepath.Ext(name) == ".go" && !isTest(name) {
 			files[name], err = fs.ReadFile(dir, name)
 		}
 	}

@@ -32,8 +32,8 @@ type Options struct {
 	// Root is the course's folder. All of its module is covered.
 	Root string
 	// Dirs are the folders about to be built. One that is in another module,
-	// such as a learner's own, brings in that module. If their code, or code
-	// below them, uses something that the model lacks, Build says so.
+	// such as a learner's own, brings in that module. If code in or below
+	// them, or that they import, uses something that the model lacks, Build says so.
 	Dirs []string
 	// Tests says that their tests are to be built too.
 	Tests bool
@@ -45,7 +45,7 @@ type Options struct {
 	System string
 	// Signals replaces os/signal too, with the signal package beside the model.
 	Signals bool
-	// Out is where the copies go. The default is .bin/model under Root.
+	// Out is where the copies go. The default is model, in $EVENTLOOP_BIN or else in .bin under Root.
 	Out string
 }
 
@@ -59,7 +59,7 @@ type builder struct {
 	Options
 	names   Names
 	replace map[string]string
-	lacks   []error
+	files   []source
 }
 
 // Build writes the overlay. Files are named by their content, so builds may
@@ -76,8 +76,8 @@ func Build(options Options) (Overlay, error) {
 			return Overlay{}, err
 		}
 	}
-	if b.lacks != nil {
-		return Overlay{}, errors.Join(append(b.lacks, errors.New("docs/model-kernel.md lists what it has"))...)
+	if err := b.lacks(); err != nil {
+		return Overlay{}, err
 	}
 	result := Overlay{Replace: b.replace}
 	text, err := json.Marshal(result)
@@ -96,7 +96,8 @@ func (b *builder) prepare() (modules []string, err error) {
 	if b.names, err = ReadNames(os.DirFS(filepath.Join(b.Root, folder, "unix"))); err != nil {
 		return nil, fmt.Errorf("there is no model kernel in %s; is that the course's top folder?", b.Root)
 	}
-	if b.Out, err = filepath.Abs(cmp.Or(b.Out, filepath.Join(b.Root, ".bin/model"))); err != nil {
+	bin := cmp.Or(os.Getenv("EVENTLOOP_BIN"), filepath.Join(b.Root, ".bin"))
+	if b.Out, err = filepath.Abs(cmp.Or(b.Out, filepath.Join(bin, "model"))); err != nil {
 		return nil, err
 	}
 	modules, b.Dirs = []string{b.Root}, slices.Clone(b.Dirs)
@@ -134,9 +135,7 @@ func (b *builder) cover(module string) error {
 		}
 		r.Kit = within(filepath.Join(b.Root, "docs/kit"), path)
 		seenAs, text, lacks := r.Rewrite(path, original)
-		if lacks != nil && b.wanted(path) {
-			b.lacks = append(b.lacks, errors.New(strings.ReplaceAll(lacks.Error(), b.Root+string(filepath.Separator), "")))
-		}
+		b.files = append(b.files, source{path, text, lacks})
 		if seenAs != path {
 			b.replace[path] = ""
 		}
@@ -177,13 +176,6 @@ func (b *builder) sources(module string) (paths []string, err error) {
 
 func (b *builder) leadsToWanted(dir string) bool {
 	return slices.ContainsFunc(b.Dirs, func(wanted string) bool { return within(dir, wanted) })
-}
-
-// wanted reports whether path is about to be built. A step's exercises are not part of it.
-func (b *builder) wanted(path string) bool {
-	return (b.Tests || !strings.HasSuffix(path, "_test.go")) && slices.ContainsFunc(b.Dirs, func(dir string) bool {
-		return within(dir, path) && !strings.Contains(filepath.ToSlash(path[len(dir):]), "/exercises/")
-	})
 }
 
 func within(dir, path string) bool {
