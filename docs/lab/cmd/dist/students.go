@@ -27,7 +27,8 @@ func withhold(stage string) error {
 	repo := os.DirFS(stage)
 	start, err1 := stages.Files(stage, 0)
 	files, err2 := manuscript.Files(repo)
-	if err := errors.Join(err1, err2); err != nil {
+	flags, err3 := answerFlags(repo)
+	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
 	var problems []error
@@ -35,7 +36,7 @@ func withhold(stage string) error {
 		if matchesAny(forTeachers, file) {
 			problems = append(problems, os.Remove(filepath.Join(stage, file)))
 		} else if path.Ext(file) == ".md" {
-			problems = append(problems, rewrite(repo, stage, file))
+			problems = append(problems, rewrite(repo, stage, file, flags))
 		}
 	}
 	// With stage 0 as the whole source, make new works as before.
@@ -43,6 +44,15 @@ func withhold(stage string) error {
 		problems = append(problems, course.WriteFile(filepath.Join(stage, stages.SourceDir, name+".txt"), []byte(text)))
 	}
 	return errors.Join(problems...)
+}
+
+// answerFlags returns the flags that our answer to the stages defines.
+func answerFlags(repo fs.FS) (flags []string, _ error) {
+	text, err := fs.ReadFile(repo, stages.SourceDir+"/main.go.txt")
+	for _, m := range regexp.MustCompile(`flag\.\w+\("([\w-]+)"`).FindAllSubmatch(text, -1) {
+		flags = append(flags, "-"+string(m[1]))
+	}
+	return flags, err
 }
 
 var (
@@ -55,7 +65,7 @@ var (
 )
 
 // rewrite takes the answers and notes out of a page, and its links to what has gone.
-func rewrite(repo fs.FS, stage, file string) error {
+func rewrite(repo fs.FS, stage, file string, flags []string) error {
 	text, err := manuscript.ReadText(repo, file)
 	if err != nil {
 		return err
@@ -81,7 +91,11 @@ func rewrite(repo fs.FS, stage, file string) error {
 		}
 		return link
 	})
-	if gone := slices.DeleteFunc(mention.FindAllString(text, -1), func(name string) bool { return !withheld(name) }); len(gone) > 0 {
+	// The checker of the pages would miss these.
+	gone := slices.Concat(
+		slices.DeleteFunc(mention.FindAllString(text, -1), func(name string) bool { return !withheld(name) }),
+		slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return !strings.Contains(text, "`"+flag) }))
+	if len(gone) > 0 {
 		text += "\n<!-- unchecked: " + strings.Join(gone, " ") + " -->\n"
 	}
 	return course.WriteFile(filepath.Join(stage, file), []byte(text))
