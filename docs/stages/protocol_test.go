@@ -49,8 +49,8 @@ func refused(t *testing.T, c *echocheck.Client, cause string, requests ...string
 func TestStage17Ping(t *testing.T) {
 	check.Reading = "docs/08-redis-server.md#the-idea-many-in-one-out"
 	redis(t, "PING gets PONG, from a person or a program", func(t *testing.T, _ check.Server, c *echocheck.Client) {
-		ask(t, c, ping, pong, `-redis does not change what is done with the bytes, or the reply does not end in \r\n`)
-		ask(t, c, "ping\n", pong, `the name is not put in one case, or a line must end in \r\n`)
+		ask(t, c, "ping\n", pong, `-redis does not change what is done with the bytes, the name is not put in one case, or the reply does not end in \r\n`)
+		ask(t, c, ping, pong, `the name is not put in one case, or the \r stays on the end of it`)
 		ask(t, c, request("PING"), pong, "a line that starts with * is not read as a number of words")
 	})
 	redis(t, "ECHO returns any word", func(t *testing.T, _ check.Server, c *echocheck.Client) {

@@ -72,6 +72,13 @@ func TestStage02Echo(t *testing.T) {
 
 func TestStage03ManyClients(t *testing.T) {
 	check.Reading = "docs/02-busy-poll.md#the-idea-not-now"
+	check.Serving(t, "a client that pauses is kept", func(t *testing.T, s check.Server) {
+		c := s.Dial()
+		for range 3 {
+			time.Sleep(20 * time.Millisecond) // for a read to find nothing
+			ask(t, c, "hello\n", "hello\n", "EAGAIN from read or accept is taken for a failure, where it only means \"not now\"")
+		}
+	})
 	check.Mode{}.Run(t, "many clients are served at once", "a client that sends flat out holds nobody up")
 	check.Serving(t, "more clients do not mean more threads", func(t *testing.T, s check.Server) {
 		const clients = 100
@@ -104,7 +111,7 @@ func TestStage05Sleep(t *testing.T) {
 
 func TestStage06Crowd(t *testing.T) {
 	check.Reading = "docs/04-epoll.md#the-code"
-	check.Serving(t, "2,000 clients are served at once", gatherCrowd)
+	check.Serving(t, "4,000 clients are served at once", gatherCrowd)
 	check.Serving(t, "silent clients do not make an echo cost more", func(t *testing.T, s check.Server) {
 		costsTheSame(t, s, "each turn walks over all the clients, or gives them all to the kernel, as poll does")
 	})

@@ -55,9 +55,9 @@ const grace = 2 * time.Second
 func TestStage15Goodbye(t *testing.T) {
 	check.Reading = "docs/08-redis-server.md#ctrl-c-finishing-properly"
 	check.Serving(t, "a slow client gets all that it is owed, and then end of file", func(t *testing.T, s check.Server) {
-		c, data := s.Dial(), echocheck.Numbered()
-		for more := data; c.Stall(more) == len(more); { // until it has input that the server has not read
-			continue
+		c := s.Dial()
+		for c.Stall(echocheck.Numbered()) > 0 { // until the server owes it bytes, and has not read its input
+			_, _ = s.Target().Process.Sleeps(check.Patience) // it may only have been short of CPU
 		}
 		start := time.Now()
 		s.Signal(syscall.SIGTERM)
@@ -125,7 +125,7 @@ func TestStage16SlowJob(t *testing.T) {
 			notEarly(t, "a job is done", start, job, "the reply does not wait for the job")
 			hear(t, admin, "&&&?", "done\ndone\n", "functions that are posted together do not all run")
 			if took := time.Since(start); echoed > job*9/10 || took > job*5/2 {
-				return fmt.Errorf("the echo took %v, and the jobs %v", echoed, took)
+				return fmt.Errorf("the echo took %v, and the jobs %v", echoed.Round(time.Millisecond), took.Round(time.Millisecond))
 			}
 			return nil
 		}), blocked+", or one goroutine runs all the jobs")
@@ -138,6 +138,7 @@ func TestStage16SlowJob(t *testing.T) {
 		leaves, stays := operator(t, s), operator(t, s)
 		ask(t, leaves, "&?", "clients: 0\n", blocked)
 		check.NoError(t, "the client can reset its connection", leaves.Reset())
+		time.Sleep(job / 5) // so that its job ends well before the next
 		ask(t, stays, "&?", "clients: 0\n", blocked)
 		stranger := s.Served()
 		hear(t, stays, "&?", "done\n", cause)

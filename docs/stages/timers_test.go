@@ -65,7 +65,7 @@ func TestStage10Idle(t *testing.T) {
 		s.Served()
 		neverWakes(t, s, "while the only deadline is minutes away", "the timeout is fixed, and does not come from the first timer")
 	}, long...)
-	check.Serving(t, "2,000 timers do not make an echo cost more", func(t *testing.T, s check.Server) {
+	check.Serving(t, "4,000 timers do not make an echo cost more", func(t *testing.T, s check.Server) {
 		check.Reading = "docs/06-time-events.md#ours"
 		costsTheSame(t, s, "each turn walks over all the timers, or a timer's new place is searched for from the front", long...)
 	}, long...)
@@ -133,11 +133,14 @@ func TestStage11Status(t *testing.T) {
 func TestStage12Deadlines(t *testing.T) {
 	check.Reading = "docs/06-time-events.md#the-last-millisecond"
 	check.Serving(t, "it does not spin through the last millisecond", func(t *testing.T, s check.Server) {
+		// A slow language or machine is allowed more, going by what an echo costs it.
+		twin := another(t)
+		most := 150*time.Microsecond + 8*echoCost(t, twin, twin.Served())
 		must(t, "with -status 1ms, each line costs much less than 1ms of CPU time", bestOfThree(func() error {
 			cpu, lines := s.Usage().CPU, statusLines(s)
 			prints(t, s, 50, "clients: 0\n", "an overdue timer gives a negative timeout, which means for ever")
-			if each := (s.Usage().CPU - cpu) / time.Duration(statusLines(s)-lines); each > 500*time.Microsecond {
-				return fmt.Errorf("each cost %v", each)
+			if each := (s.Usage().CPU - cpu) / time.Duration(statusLines(s)-lines); each > most {
+				return fmt.Errorf("each cost %v", each.Round(time.Microsecond))
 			}
 			return nil
 		}), "the timeout is rounded down to 0, so the wait returns before the timer is due")

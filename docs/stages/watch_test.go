@@ -19,7 +19,7 @@ import (
 	"eventloop/docs/kit/steptest"
 )
 
-const crowdSize = 2000
+const crowdSize = 4000
 
 // Go raises its own limit on descriptors, but gives its children the old one
 // unless the limit has been set. A server in another language needs room too.
@@ -95,39 +95,43 @@ func sleepsByThread(s check.Server) map[int]int {
 
 func gatherCrowd(t *testing.T, s check.Server) {
 	t.Helper()
-	if descriptorLimit.Cur < crowdSize+100 {
+	if descriptorLimit.Cur < crowdSize+50 {
 		check.NoError(t, "", echocheck.NeedsDescriptors)
 	}
 	if served := s.Crowd(crowdSize); served < crowdSize {
-		fail(t, "2,000 clients are served at once", "the server still uses select, or still turns away descriptors above 1023",
+		fail(t, "4,000 clients are served at once", "the server still uses select, or still turns away descriptors above 1023",
 			"it served %d, and closed the next", served)
 	}
+}
+
+// echoCost returns the server's CPU time for one echo, over a batch of them.
+func echoCost(t *testing.T, p *steptest.Process, c *echocheck.Client) time.Duration {
+	t.Helper()
+	const batch = 100
+	before := p.Usage().CPU
+	for range batch {
+		check.NoError(t, "a line comes back", c.RoundTrip("hello\n"))
+	}
+	return (p.Usage().CPU - before) / batch
 }
 
 // costsTheSame compares the server, beside a crowd, with a copy that has one
 // client. They take turns, and the cheapest batch of each counts.
 func costsTheSame(t *testing.T, s check.Server, cause string, args ...string) {
 	t.Helper()
-	const batch, fewestRounds, mostRounds = 100, 8, 40
+	const fewestRounds, mostRounds = 8, 40
 	check.NoError(t, "", child.Watchable())
 	gatherCrowd(t, s)
-	cost := func(p *steptest.Process, c *echocheck.Client) time.Duration {
-		before := p.Usage().CPU
-		for range batch {
-			check.NoError(t, "a line comes back", c.RoundTrip("hello\n"))
-		}
-		return (p.Usage().CPU - before) / batch
-	}
 	twin := another(t, args...)
 	one, many := twin.Served(), s.Served()
 	alone, beside := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
 	for round := range mostRounds {
-		alone, beside = min(alone, cost(twin, one)), min(beside, cost(s.Process, many))
+		alone, beside = min(alone, echoCost(t, twin, one)), min(beside, echoCost(t, s.Process, many))
 		if round+1 >= fewestRounds && beside < 2*alone {
 			return
 		}
 	}
-	fail(t, "an echo costs less than twice as much CPU time beside 2,000 silent clients", cause,
+	fail(t, "an echo costs less than twice as much CPU time beside 4,000 silent clients", cause,
 		"it cost %v alone, and %v beside them", alone, beside)
 }
 
