@@ -1,6 +1,5 @@
 // @ts-check
 "use strict";
-/* exported MemoryFiles */
 
 /**
  * @typedef {{bytes: Uint8Array, size: number}} MemoryFile

@@ -1,6 +1,5 @@
 // @ts-check
 "use strict";
-/* exported loadParcel, loadModule */
 
 const parcelFolder = new URL("parcels/", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 

@@ -1,6 +1,5 @@
 // @ts-check
 "use strict";
-/* exported Process */
 
 /**
  * @typedef {object} Launch What a program is given.
@@ -22,7 +21,7 @@
  * @property {Record<string, Uint8Array>} files Those that it wrote.
  *
  * @typedef {{output: string, fd: number} | {message: unknown} | {looping: string} | {alive: true}
- *   | {how: "exit" | "crash", code: number, files: Record<string, Uint8Array>}} Report From the worker.
+ *   | {how: "exit" | "crash", code: number, files: Record<string, Uint8Array>}} WorkerNews From the worker.
  */
 
 /** A Go program in a worker of its own, where it can neither freeze the page nor refuse to stop. */
@@ -58,7 +57,7 @@ class Process {
       else this.#worker.postMessage({});
     }, 500);
 
-    this.#worker.onmessage = (/** @type {MessageEvent<Report>} */ { data }) => {
+    this.#worker.onmessage = (/** @type {MessageEvent<WorkerNews>} */ { data }) => {
       if ("output" in data) {
         this.#keep(data.output);
         onOutput?.(data.output, data.fd);

@@ -4,8 +4,8 @@
 // The worker's side of a Process. A program finds "send", "looping", "Process" and "programs" among the globals,
 // and may set "receive".
 
-/** @param {Report} report */
-function tell(report) { postMessage(report); }
+/** @param {WorkerNews} news */
+function tell(news) { postMessage(news); }
 
 /** Passes on what a program prints, but of a flood only a sample, so that the page stays quick. */
 class Printer {
@@ -39,7 +39,7 @@ class Printer {
 
 const realNow = performance.now.bind(performance);
 const printers = [new Printer(1), new Printer(2)];
-const flush = () => printers.forEach((printer) => printer.flush());
+const flush = () => { for (const printer of printers) printer.flush(); };
 let lastHeard = 0;
 
 const program = Object.assign(globalThis, {
@@ -88,7 +88,7 @@ function start({ module, launch, source }) {
   go.run(new WebAssembly.Instance(module, go.importObject)).catch(crash);
 }
 
-onmessage = ({ data }) => {
+addEventListener("message", ({ data }) => {
   lastHeard = realNow();
   if ("module" in data) start(data);
   else if ("message" in data) program.receive(data.message);
@@ -96,4 +96,4 @@ onmessage = ({ data }) => {
     flush();
     tell({ alive: true });
   }
-};
+});
