@@ -1,8 +1,6 @@
 package check
 
 import (
-	"errors"
-	"syscall"
 	"testing"
 
 	"eventloop/docs/kit/echocheck"
@@ -27,35 +25,10 @@ func Serving(t *testing.T, fact string, test func(t *testing.T, s Server), args 
 		t.Helper()
 		p, err := steptest.Launch(t, 0, args...)
 		NoError(t, `given -addr 127.0.0.1:0, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)
-		p.Patience = Patience
+		p.Patience, p.Judge = Patience, func(expected string, err error) { NoError(t, expected, err) }
 		p.GuardMemory()
 		test(t, Server{p, t})
 	})
-}
-
-// Dial connects a client, which is closed when the check ends.
-func (s Server) Dial() *echocheck.Client {
-	s.t.Helper()
-	c, err := s.Target().Dial()
-	s.connected("a client can connect", err)
-	s.t.Cleanup(func() { c.Close() })
-	return c
-}
-
-func (s Server) connected(expected string, err error) {
-	s.t.Helper()
-	if errors.Is(err, syscall.EMFILE) {
-		err = echocheck.NeedsDescriptors
-	}
-	NoError(s.t, expected, err)
-}
-
-// Served connects a client and proves that the server is echoing for it.
-func (s Server) Served() *echocheck.Client {
-	s.t.Helper()
-	c := s.Dial()
-	NoError(s.t, "a new client's line comes back", c.RoundTrip("hello\n"))
-	return c
 }
 
 // Crowd connects n echo clients, which stay, and returns how many were served.
@@ -64,7 +37,7 @@ func (s Server) Crowd(n int) (served int) {
 	s.t.Helper()
 	first := s.Served()
 	rest, err := s.Gather(n-1, echocheck.Hello)
-	s.connected("each client is served or closed", err)
+	NoError(s.t, "each client is served or closed", err)
 	NoError(s.t, "the first client is still served", first.RoundTrip("still here\n"))
 	return 1 + len(rest)
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -19,6 +20,12 @@ type Server struct {
 
 // Shell returns a shell command, with args appended to it as they are.
 func Shell(command string, args ...string) *exec.Cmd {
+	// Go raises its own limit on descriptors, but passes that on only once it has
+	// been set. A server in another language needs room for a crowd too.
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) == nil {
+		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // it is the limit that we have
+	}
 	return exec.Command("/bin/sh", append([]string{"-c", strings.TrimSpace(command) + ` "$@"`, "sh"}, args...)...)
 }
 

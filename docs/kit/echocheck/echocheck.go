@@ -105,8 +105,6 @@ func (t *trial) must(err error) { t.blame(err, "") }
 func (t *trial) blame(err error, cause string) {
 	if skipped, ok := errors.AsType[Skipped](err); ok {
 		panic(skipped)
-	} else if errors.Is(err, syscall.EMFILE) {
-		panic(NeedsDescriptors)
 	} else if err != nil {
 		panic(&Failure{err, cause})
 	}

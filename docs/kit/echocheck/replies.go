@@ -208,7 +208,10 @@ func flatOut(t *trial) {
 func throng(t *trial) {
 	first := t.served()
 	var crowd Crowd
-	if err := crowd.Grow(t.connect, Hello, 1099); !errors.Is(err, ErrTurnedAway) {
+	err := crowd.Grow(t.connect, Hello, 1099)
+	// A server that we did not start may have only 256 descriptors, and rightly stop accepting.
+	short := t.Process == nil && len(crowd) > 200 && errors.Is(err, ErrKeptWaiting)
+	if !short && !errors.Is(err, ErrTurnedAway) {
 		t.must(as(fmt.Sprintf("after %d clients", len(crowd)+1), err))
 	}
 	t.must(as("the first client", first.RoundTrip("still here\n")))

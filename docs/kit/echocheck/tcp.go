@@ -1,6 +1,7 @@
 package echocheck
 
 import (
+	"errors"
 	"net"
 	"syscall"
 	"time"
@@ -13,7 +14,9 @@ func Dial(addr string, patience time.Duration) (*Client, error) {
 	// When a listener's queue is full, the kernel tries again only after seconds.
 	dialer := net.Dialer{Timeout: max(patience, 10*time.Second), KeepAlive: -1}
 	conn, err := dialer.Dial("tcp", addr)
-	if err != nil {
+	if errors.Is(err, syscall.EMFILE) {
+		return nil, NeedsDescriptors
+	} else if err != nil {
 		return nil, err
 	}
 	return &Client{conn.(*net.TCPConn), patience}, nil

@@ -14,7 +14,7 @@ func (p *Process) Target() echocheck.Server { return p.server.Target(p.Patience)
 func (p *Process) Dial() *echocheck.Client {
 	p.t.Helper()
 	c, err := p.Target().Dial()
-	Must(p.t, err)
+	p.Judge("a client can connect", err)
 	p.t.Cleanup(func() { c.Close() })
 	return c
 }
@@ -23,7 +23,7 @@ func (p *Process) Dial() *echocheck.Client {
 func (p *Process) Served() *echocheck.Client {
 	p.t.Helper()
 	c := p.Dial()
-	Must(p.t, c.RoundTrip("hello\n"))
+	p.Judge("a new client's line comes back", c.RoundTrip("hello\n"))
 	return c
 }
 

@@ -70,6 +70,8 @@ type Process struct {
 	Addr     string
 	Stdin    io.WriteCloser
 	Patience time.Duration // of its clients, and of the methods that wait
+	// Judge ends the test if err, which is what happened, is not nil.
+	Judge func(expected string, err error)
 
 	t      *testing.T
 	server *child.Server
@@ -93,7 +95,7 @@ func StartLimited(t *testing.T, descriptors int, args ...string) *Process {
 // Launch is StartLimited for a caller that explains failures itself.
 func Launch(t *testing.T, descriptors int, args ...string) (_ *Process, err error) {
 	t.Helper()
-	p := &Process{t: t, Patience: Patience}
+	p := &Process{t: t, Patience: Patience, Judge: func(_ string, err error) { Must(t, err) }}
 	cmd := command(t, descriptors, append([]string{"-addr", "127.0.0.1:0"}, args...))
 	p.Stdin, err = cmd.StdinPipe()
 	Must(t, err)

@@ -146,6 +146,7 @@ func (c *client) listenAWhile() error {
 	const farewell = "*3\r\n$11\r\nunsubscribe\r\n$5\r\nticks\r\n:0\r\n"
 	const tickFormat = "*3\r\n$7\r\nmessage\r\n$5\r\nticks\r\n$9\r\n%09d\r\n"
 	frame := make([]byte, len(fmt.Sprintf(tickFormat, 0)))
+	_ = c.conn.SetReadDeadline(time.Now().Add(patience)) // if this fails, so will the read
 	for heard, first := 0, 0; ; heard++ {
 		if _, err := io.ReadFull(c.conn, frame[:len(farewell)]); err != nil || string(frame[:len(farewell)]) == farewell {
 			return err
