@@ -3,7 +3,9 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -133,14 +135,15 @@ func TestStage11Status(t *testing.T) {
 func TestStage12Deadlines(t *testing.T) {
 	check.Reading = "docs/06-time-events.md#the-last-millisecond"
 	check.Serving(t, "it does not spin through the last millisecond", func(t *testing.T, s check.Server) {
-		// A slow language or machine is allowed more, going by what an echo costs it.
-		twin := another(t)
-		most := 150*time.Microsecond + 8*echoCost(t, twin, twin.Served())
-		must(t, "with -status 1ms, each line costs much less than 1ms of CPU time", bestOfThree(func() error {
-			cpu, lines := s.Usage().CPU, statusLines(s)
-			prints(t, s, 50, "clients: 0\n", "an overdue timer gives a negative timeout, which means for ever")
-			if each := (s.Usage().CPU - cpu) / time.Duration(statusLines(s)-lines); each > most {
-				return fmt.Errorf("each cost %v", each.Round(time.Microsecond))
+		// CPU time for each sleep, unlike its share of the clock, tells a spin on a busy machine too.
+		must(t, "with -status 1ms, the server sleeps between the lines", bestOfThree(func() error {
+			busiest := slices.MaxFunc(threadsDuring(s, func() {
+				prints(t, s, 50, "clients: 0\n", "an overdue timer gives a negative timeout, which means for ever")
+			}), func(a, b thread) int { return cmp.Compare(a.cpu, b.cpu) })
+			if busiest.cpu == 0 {
+				t.Skip("skipped: this kernel does not give a thread's CPU time")
+			} else if busiest.cpu > time.Duration(busiest.sleeps+1)*time.Millisecond {
+				return fmt.Errorf("it used %v of CPU time, and slept %d times", busiest.cpu.Round(time.Millisecond), busiest.sleeps)
 			}
 			return nil
 		}), "the timeout is rounded down to 0, so the wait returns before the timer is due")

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"regexp"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -66,31 +63,13 @@ func neverWakes(t *testing.T, s check.Server, when, cause string) {
 	const span = 1100 * time.Millisecond
 	s.Sleeps(when, cause)
 	must(t, "the server does not wake "+when, bestOfThree(func() error {
-		before := sleepsByThread(s)
-		time.Sleep(span)
-		for thread, sleeps := range sleepsByThread(s) {
-			if earlier, known := before[thread]; known && sleeps > earlier {
-				return fmt.Errorf("in %v, its count of wake-ups rose by %d", span, sleeps-earlier)
+		for _, th := range threadsDuring(s, func() { time.Sleep(span) }) {
+			if th.sleeps > 0 && !th.helper {
+				return fmt.Errorf("in %v, its count of wake-ups rose by %d", span, th.sleeps)
 			}
 		}
 		return nil
 	}), cause)
-}
-
-var sleepCount = regexp.MustCompile(`\nvoluntary_ctxt_switches:\s*(\d+)`)
-
-// sleepsByThread leaves out threads that wait on a lock: they are the language's own helpers.
-func sleepsByThread(s check.Server) map[int]int {
-	sleeps := map[int]int{}
-	for _, thread := range s.Threads() {
-		dir := fmt.Sprintf("/proc/%d/task/%d/", s.PID(), thread)
-		place, _ := os.ReadFile(dir + "wchan") // a thread may end as we look
-		status, _ := os.ReadFile(dir + "status")
-		if m := sleepCount.FindSubmatch(status); m != nil && !strings.Contains(string(place), "futex") {
-			sleeps[thread], _ = strconv.Atoi(string(m[1]))
-		}
-	}
-	return sleeps
 }
 
 func gatherCrowd(t *testing.T, s check.Server) {
