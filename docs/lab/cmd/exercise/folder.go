@@ -41,14 +41,10 @@ func (t tool) module(name string) (map[string]string, error) {
 
 // stageFiles returns our program as of the end of stage n.
 func (t tool) stageFiles(n int) (map[string]string, error) {
-	start, err1 := stages.Files(t.root, 0)
-	files, err2 := stages.Files(t.root, n)
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, err
-	} else if n > 0 && maps.Equal(start, files) {
+	if n > 0 && !course.HasAnswers(t.root) {
 		return nil, catalogue.ErrNoSolutions
 	}
-	return files, nil
+	return stages.Files(t.root, n)
 }
 
 func writeFiles(dir string, files map[string]string) (err error) {

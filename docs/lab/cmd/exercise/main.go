@@ -132,6 +132,8 @@ func (t tool) runLoop(ctx context.Context, command string, o options) error {
 		return l.catchup(ctx, o.stage)
 	case "run":
 		return become(l.commandLine(ctx, o.rest))
+	case "verify":
+		return t.verifyStages(ctx, o.stage)
 	case "grade":
 		return t.grade(ctx, o)
 	}
@@ -147,18 +149,15 @@ func (t tool) runLoop(ctx context.Context, command string, o options) error {
 			return t.hint(list[len(list)-1], o.level)
 		}
 		return t.stageSolution(list[len(list)-1], len(list))
-	case "verify":
-		return t.verifyStages(ctx, o.stage)
 	case "stage", "stages":
-		if err := l.present(); err != nil {
-			if command == "stages" {
-				for _, stage := range list {
-					t.printf("  %s\n", stage.row)
-				}
-				t.printf("\nNothing was checked: %v\n", err)
-				return nil
-			}
+		if err := l.present(); err != nil && command == "stage" {
 			return err
+		} else if err != nil {
+			for _, stage := range list {
+				t.printf("  %s\n", stage.row)
+			}
+			t.printf("\nNothing was checked: %v\n", err)
+			return nil
 		}
 		term.Progress("building the checks")
 		if l.checks, err = t.buildChecks(ctx); err != nil {

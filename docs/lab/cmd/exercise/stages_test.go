@@ -182,7 +182,7 @@ func TestVerifyRefusesAnAnswerThatIsBehindOrAhead(t *testing.T) {
 	l.checks, err = l.buildChecks(t.Context())
 	steptest.Must(t, err)
 	for passing, want := range []string{"stage 1: it should fail", "<nil>", "stage 2: it should pass"} {
-		if got := fmt.Sprint(l.try(t.Context(), "it", files, list, passing)); !strings.HasPrefix(got, want) {
+		if got := fmt.Sprint(l.try(t.Context(), trial{"it", files, list, passing})); !strings.HasPrefix(got, want) {
 			t.Errorf("expecting %d stages to pass gave %q, want %q", passing, got, want)
 		}
 	}

@@ -8,20 +8,26 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sync/errgroup"
+
 	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/stages"
 	"eventloop/docs/lab/internal/verdict"
 )
 
+// A trial is a program that should pass so many of a list of stages, and fail the rest.
+type trial struct {
+	what    string
+	files   map[string]string
+	list    []task
+	passing int
+}
+
 // verifyStages proves that our answer to each stage, or to the one typed,
-// passes that stage and all before it, and fails the next.
+// passes that stage and all before it and fails the next, and that the known
+// wrong answers fail.
 func (t tool) verifyStages(ctx context.Context, typed string) error {
-	scratch, err := os.MkdirTemp("", "answers")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	l := t.loop(filepath.Join(scratch, defaultDir), "")
+	l := t.loop("", "")
 	all, err := l.stages()
 	if err != nil {
 		return err
@@ -33,65 +39,77 @@ func (t tool) verifyStages(ctx context.Context, typed string) error {
 		}
 		last = first
 	}
-	if l.checks, err = t.buildChecks(ctx); err != nil {
-		return err
-	}
-	var problems []error
-	for n := first; n <= last && ctx.Err() == nil; n++ {
-		problems = append(problems, l.verifyStage(ctx, all, n))
-	}
-	return errors.Join(append(problems, ctx.Err())...)
-}
-
-func (l loop) verifyStage(ctx context.Context, all []task, n int) error {
-	files, err := l.stageFiles(n)
+	right, wrong, err := t.trials(all, first, last)
 	if err != nil {
 		return err
 	}
-	problems := []error{l.try(ctx, fmt.Sprint("the answer to stage ", n), files, all[:min(n+1, len(all))], n)}
-	if n == 0 {
-		return problems[0]
+	if l.checks, err = t.buildChecks(ctx); err != nil {
+		return err
 	}
-	wrong, err := l.wrongStages(n, files)
-	problems = append(problems, err, all[n-1].verifyPages())
-	for _, answer := range wrong {
-		problems = append(problems, l.try(ctx, "an answer that "+answer.Mistake, answer.Files, all[n-1:n], 0))
-	}
-	return errors.Join(problems...)
+	// A right answer takes its stages side by side already.
+	return errors.Join(l.tryAll(ctx, right, 2), l.tryAll(ctx, wrong, sideBySide))
 }
 
-// try expects a program to pass so many of the stages, and fail the rest.
-func (l loop) try(ctx context.Context, what string, files map[string]string, list []task, passing int) error {
+func (t tool) trials(all []task, first, last int) (right, wrong []trial, _ error) {
+	list, err := stages.List(t.root)
+	problems := []error{err}
+	for n := first; n <= last && err == nil; n++ {
+		files, err := t.stageFiles(n)
+		if err != nil {
+			return nil, nil, err
+		}
+		right = append(right, trial{fmt.Sprint("the answer to stage ", n), files, all[:min(n+1, len(all))], n})
+		if n == 0 {
+			continue
+		}
+		answers, err := catalogue.WrongAnswers(filepath.Join(t.root, list[n-1].Wrong), files)
+		if !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, err)
+		}
+		problems = append(problems, all[n-1].verifyPages())
+		for _, answer := range answers {
+			wrong = append(wrong, trial{"an answer that " + answer.Mistake, answer.Files, all[n-1 : n], 0})
+		}
+	}
+	return right, wrong, errors.Join(problems...)
+}
+
+func (l loop) tryAll(ctx context.Context, trials []trial, atOnce int) error {
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	problems := make([]error, len(trials))
+	for i, each := range trials {
+		group.Go(func() error {
+			problems[i] = l.try(ctx, each)
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), errors.Join(problems...))
+}
+
+func (l loop) try(ctx context.Context, each trial) (err error) {
+	if l.dir, err = os.MkdirTemp("", defaultDir); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(l.dir) }()
 	module, err := l.module(defaultDir)
-	if err := errors.Join(err, os.RemoveAll(l.dir), writeFiles(l.dir, module), writeFiles(l.dir, files)); err != nil {
+	if err := errors.Join(err, writeFiles(l.dir, module), writeFiles(l.dir, each.files)); err != nil {
 		return err
 	}
 	var problems []error
 	i := 0
-	for r, err := range test(ctx, l, list) {
+	for r, err := range test(ctx, l, each.list) {
 		if err != nil {
 			return err
 		}
 		want := verdict.Passes
-		if i++; i > passing {
+		if i++; i > each.passing {
 			want = verdict.Fails
 		}
 		// The earlier stages are shown only if something is wrong with them.
-		if i >= passing || r.Status != verdict.Passes {
-			problems = append(problems, l.judge(r, what, want))
+		if i >= each.passing || r.Status != verdict.Passes {
+			problems = append(problems, l.judge(r, each.what, want))
 		}
 	}
 	return errors.Join(problems...)
-}
-
-func (t tool) wrongStages(n int, files map[string]string) ([]catalogue.WrongAnswer, error) {
-	list, err := stages.List(t.root)
-	if err != nil {
-		return nil, err
-	}
-	wrong, err := catalogue.WrongAnswers(filepath.Join(t.root, list[n-1].Wrong), files)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return wrong, err
 }

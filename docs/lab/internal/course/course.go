@@ -101,3 +101,9 @@ func ReadText(file string) (string, error) {
 	text, err := os.ReadFile(file)
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }
+
+// HasAnswers is false in the students' archive.
+func HasAnswers(root string) bool {
+	_, err := os.Stat(filepath.Join(root, AnswersDir, "myloop", "main.go"))
+	return err == nil
+}
