@@ -44,7 +44,7 @@ var marks = map[verdict.Status]string{
 
 func (t tool) list(ctx context.Context, on track, list []task) error {
 	term.Progress("checking all %d", len(list))
-	done, next := 0, ""
+	done, next, unchecked := 0, "", ""
 	for r, err := range test(ctx, on, list) {
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func (t tool) list(ctx context.Context, on track, list []task) error {
 		case verdict.Passes:
 			done++
 		case verdict.Skipped:
-			state = strings.Join(r.Reasons, " ")
+			state, unchecked = strings.Join(r.Reasons, " "), " Those marked - cannot be checked here."
 		case verdict.Fails:
 			mark = " "
 		}
@@ -63,7 +63,7 @@ func (t tool) list(ctx context.Context, on track, list []task) error {
 		}
 		t.printf("%s %s  %s\n", mark, r.row, state)
 	}
-	t.printf("\n%d of %d pass.%s\n", done, len(list), next)
+	t.printf("\n%d of %d pass.%s%s\n", done, len(list), unchecked, next)
 	return nil
 }
 

@@ -65,11 +65,18 @@ func (l loop) vacant() (bool, error) {
 	}) && err == nil, err
 }
 
+func (l loop) marked() bool {
+	_, err := os.Stat(filepath.Join(l.dir, marker))
+	return err == nil
+}
+
 func (l loop) newCommand(ctx context.Context) error {
 	if vacant, err := l.vacant(); err != nil {
 		return err
+	} else if !vacant && !l.marked() {
+		return fmt.Errorf("%s has files in it already, and is left as it is; give a new folder as DIR=", relative(l.root, l.dir))
 	} else if !vacant {
-		return fmt.Errorf("%s has files in it already, and is left as it is.\nCarry on with: make stage%[2]s\n"+
+		return fmt.Errorf("%s holds your loop already, and is left as it is.\nCarry on with: make stage%[2]s\n"+
 			"Or save it and start again with: make catchup STAGE=0%[2]s", relative(l.root, l.dir), l.options())
 	}
 	if err := l.create(ctx, 0); err != nil {
@@ -146,7 +153,7 @@ func (l loop) catchup(ctx context.Context, typed string) error {
 }
 
 func (l loop) replace(ctx context.Context, n int) error {
-	if _, err := os.Stat(filepath.Join(l.dir, marker)); err != nil {
+	if !l.marked() {
 		return fmt.Errorf("%s was not started by make new, so it is left as it is; give a new folder as DIR=", relative(l.root, l.dir))
 	}
 	files, err1 := l.stageFiles(n)
@@ -155,9 +162,7 @@ func (l loop) replace(ctx context.Context, n int) error {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	// go mod tidy drops x/sys from a loop that does not use it yet.
-	mod, _ := course.ReadText(filepath.Join(l.dir, "go.mod"))
-	if !sysLine.MatchString(mod) {
+	if l.lacksModule() {
 		maps.Copy(files, module)
 	}
 	saved, err := l.save(ctx, entries)

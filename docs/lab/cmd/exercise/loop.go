@@ -108,13 +108,26 @@ func (l loop) goCommand(args ...string) *exec.Cmd {
 	return cmd
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module[ \t]+(\S+)`)
+var (
+	moduleLine = regexp.MustCompile(`(?m)^module[ \t]+(\S+)`)
+	position   = regexp.MustCompile(`^(\./)?\w[\w/-]*\.go:\d`)
+)
+
+// lacksModule reports whether go.mod or go.sum is gone or empty. go mod tidy
+// empties go.sum, in a loop that does not use x/sys yet.
+func (l loop) lacksModule() bool {
+	return slices.ContainsFunc([]string{"go.mod", "go.sum"}, func(name string) bool {
+		info, err := os.Stat(filepath.Join(l.dir, name))
+		return err != nil || info.Size() == 0
+	})
+}
 
 // build compiles the loop. What the compiler refuses is not an error: it comes back as complaints.
 func (l loop) build(ctx context.Context, scratch, program, system string) (complaints []string, _ error) {
 	replace := overlay{}
 	args := []string{"build", "-buildvcs=false", "-o", program}
-	if theirs, err := os.ReadFile(filepath.Join(l.dir, "go.mod")); l.foreign || err != nil {
+	if l.foreign || l.lacksModule() {
+		theirs, _ := os.ReadFile(filepath.Join(l.dir, "go.mod")) // only for its name, if it has one
 		// Our go.mod lets it fetch nothing, and import nothing from the course.
 		name := defaultDir
 		if m := moduleLine.FindSubmatch(theirs); m != nil {
@@ -142,8 +155,8 @@ func (l loop) build(ctx context.Context, scratch, program, system string) (compl
 	if err := p.Wait(); err != nil {
 		var r verdict.Result
 		for line := range strings.Lines(cmp.Or(p.Output(), err.Error())) {
-			if rest, ok := strings.CutPrefix(line, "./"); ok {
-				line = l.shown() + "/" + rest
+			if position.MatchString(line) {
+				line = l.shown() + "/" + strings.TrimPrefix(line, "./")
 			}
 			if !strings.HasPrefix(line, "# ") {
 				r.Keep(strings.TrimRight(line, "\n"))

@@ -73,6 +73,15 @@ func TestAStageIsCheckedWithAllBeforeItAndNeverFromACache(t *testing.T) {
 	f.expect(false, l.args("stage -stage 2"), "stage 1 does not pass yet", "It comes before stage 2", "make catchup STAGE=1")
 }
 
+func TestALoopStillBuildsAfterGoModTidyHasDroppedXSys(t *testing.T) {
+	t.Parallel()
+	f, l := ownLoop(t)
+	f.expect(true, l.args("new"))
+	steptest.Must(t, l.goCommand("mod", "tidy").Run())
+	f.ours(l, 1)
+	f.expect(true, l.args("stage -stage 1"))
+}
+
 func TestAnyCommandCanTakeTheStages(t *testing.T) {
 	t.Parallel()
 	f, l := ownLoop(t)
