@@ -31,7 +31,7 @@ type sequence struct {
 	// Two things disturb Linux's ready list in ways that the model leaves out:
 	// watching an instance tidies it, and the late acknowledgement of a FIN
 	// gives one more edge. Only a loose sequence does them. It ignores the order
-	// of epoll's events, and has no edge triggering on TCP.
+	// of epoll's events, and has no edge triggering on TCP or on an instance.
 	loose bool
 }
 

@@ -38,7 +38,7 @@ func (s *sequence) control() {
 }
 
 func (s *sequence) controlFD(epfd, op, fd int, events uint32) {
-	if s.loose && s.kinds[fd] == "tcp" {
+	if s.loose && (s.kinds[fd] == "tcp" || s.kinds[fd] == "epoll") {
 		events &^= unix.EPOLLET
 	}
 	err := unix.EpollCtl(epfd, op, fd, &unix.EpollEvent{Events: events, Fd: int32(fd), Pad: s.Int32N(100)})
