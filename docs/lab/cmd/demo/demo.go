@@ -90,11 +90,13 @@ type subject struct {
 // yours stands for the learner's server wherever a step's number is wanted.
 const yours = 0
 
+// name is padded, so that a step's results and the learner's line up.
 func (d *demo) name(n int) string {
+	step := fmt.Sprintf("step %02d", n)
 	if n == yours {
-		return fmt.Sprintf("%-7s", d.learner.name)
+		return fmt.Sprintf("%-*s", len(step), d.learner.name)
 	}
-	return fmt.Sprintf("step %02d", n)
+	return fmt.Sprintf("%-*s", len(d.learner.name), step)
 }
 
 // step starts step n with one client, which has been answered.

@@ -18,6 +18,9 @@ import (
 // answerAt builds our loop as of the end of a stage.
 func answerAt(t *testing.T, root string, stage int) string {
 	t.Helper()
+	if !course.HasAnswers(root) {
+		t.Skip("skipped: this copy of the course has no answers")
+	}
 	files, err := stages.Files(root, stage)
 	steptest.Must(t, err)
 	dir := t.TempDir()
