@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 )
 
@@ -100,7 +101,8 @@ func staleEvents(t *testing.T, s check.Server, act func(*echocheck.Client) error
 	})
 	check.NoError(t, "the old clients can act while the server is paused", err)
 	// A server may take the events in another order, and rightly close the newcomer too.
-	if hearLine(t, admin, "!", `^closed: \d+\n$`, `the reply "closed: N\n"`, cause) == fmt.Sprintf("closed: %d\n", n) && realKernel {
+	reply := hearLine(t, admin, "!", `^closed: \d+\n$`, `the reply "closed: N\n"`, cause)
+	if reply == fmt.Sprintf("closed: %d\n", n) && !child.OnModel() {
 		ask(t, newcomer, "I am new\n", "I am new\n", cause)
 	}
 	ask(t, s.Dial(), "hello\n", "hello\n", cause)

@@ -163,9 +163,13 @@ func TestStage22Blpop(t *testing.T) {
 		must(t, "a waiter that sends end of file is closed", gone.ExpectEOF(), "a waiter is not watched for input")
 		ask(t, c, "RPUSH jobs a\r\n"+forever, ":1\r\n"+popped("a"), lost)
 	})
-	redis(t, "it sleeps while a client waits, and sees it leave in the turn of a push", func(t *testing.T, s check.Server, c *echocheck.Client) {
-		gone := waiter(t, s, forever+ping)
+	redis(t, "it sleeps while a client waits", func(t *testing.T, s check.Server, _ *echocheck.Client) {
+		waiter(t, s, forever+ping)
 		s.Sleeps("while a client waits in BLPOP", "the list, or the waiter's held-back request, is tried again in every turn")
+	})
+	redis(t, "a waiter that leaves in the turn of a push takes nothing", func(t *testing.T, s check.Server, c *echocheck.Client) {
+		needRealKernel(t)
+		gone := waiter(t, s, forever)
 		paused(s, func() {
 			s.Sleeps("while it is paused", "")
 			send(t, c, "RPUSH jobs a\r\n")

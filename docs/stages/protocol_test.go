@@ -143,9 +143,7 @@ func TestStage20Pipeline(t *testing.T) {
 		send(t, c, sent)
 		check.NoError(t, "the client can close its sending half", c.CloseWrite())
 		time.Sleep(50 * time.Millisecond) // for the server to see end of file while it owes bytes
-		if realKernel {
-			s.Sleeps("while it owes replies to a client that has sent end of file", "that client is still watched for input")
-		}
+		s.Sleeps("while it owes replies to a client that has sent end of file", "that client is still watched for input")
 		hear(t, c, sent, replies, "the client is closed at end of file, while it is owed replies or has requests held back")
 		must(t, "end of file after the last reply", c.ExpectEOF(), "the client's end of file was forgotten")
 	})

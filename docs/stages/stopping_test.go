@@ -102,9 +102,7 @@ func TestStage15Goodbye(t *testing.T) {
 		}) {
 			fail(t, "a new client is refused", "the listener is not closed", "clients could still connect")
 		}
-		if realKernel {
-			s.Sleeps("while it waits for a client to read", "an ending client is watched for something that is then not done")
-		}
+		s.Sleeps("while it waits for a client to read", "an ending client is watched for something that is then not done")
 		exits(t, s.Process, grace+check.Patience, "no timer limits the wait for a client")
 		notEarly(t, "the server gives up on a client", start, grace, "it does not wait for clients that are owed bytes")
 	})
@@ -129,9 +127,7 @@ func TestStage16SlowJob(t *testing.T) {
 			}
 			return nil
 		}), blocked+", or one goroutine runs all the jobs")
-		if realKernel {
-			s.Sleeps("after a job", "the pipe's callback does not read the byte, so the pipe stays readable")
-		}
+		s.Sleeps("after a job", "the pipe's callback does not read the byte, so the pipe stays readable")
 	}, withAdmin...)
 	check.Serving(t, "the result for an admin that has left goes to nobody", func(t *testing.T, s check.Server) {
 		const cause = "the result is sent to a descriptor number, or to a closed client, without a look at whether it has left"

@@ -12,6 +12,7 @@ import (
 
 	"eventloop/docs/kit/check"
 	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/kit/steptest"
 )
 
 const idle = 300 * time.Millisecond
@@ -175,4 +176,22 @@ func TestStage12Deadlines(t *testing.T) {
 func TestStage13FullTable(t *testing.T) {
 	check.Reading = "docs/01-blocking-io.md#optional-what-else-is-in-sock"
 	check.Mode{}.Run(t, "running out of descriptors is survived")
+	// This one also runs where the limit of a running program cannot be changed.
+	check.Serving(t, "a limit that is low from the start is survived too", func(t *testing.T, _ check.Server) {
+		const limit = 64
+		needRealKernel(t)
+		p := steptest.StartLimited(t, limit)
+		p.Patience = check.Patience
+		first := p.Served()
+		var excess echocheck.Crowd
+		for range limit {
+			excess = append(excess, p.Dial())
+		}
+		must(t, "the server sleeps while accept fails", echocheck.AwaitSleep(p.Target().Process, check.Patience),
+			"the listener is still watched, and stays readable")
+		ask(t, first, "hello\n", "hello\n", "an error from accept ends the server, or Go found no descriptor for its first timer")
+		excess.Close()
+		must(t, "a new client is served once others have left", echocheck.AwaitRoom(p.Target().Dial, echocheck.Hello, check.Patience),
+			"the listener is never watched again")
+	})
 }

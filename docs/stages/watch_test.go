@@ -5,7 +5,6 @@ package stages
 import (
 	"fmt"
 	"math"
-	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -17,14 +16,6 @@ import (
 )
 
 const crowdSize = 4000
-
-// Go raises its own limit on descriptors, but gives its children the old one
-// unless the limit has been set. A server in another language needs room too.
-var descriptorLimit = func() (limit syscall.Rlimit) {
-	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // if not, checks with a crowd are skipped
-	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
-	return limit
-}()
 
 // another starts one more copy of the server.
 func another(t *testing.T, args ...string) *steptest.Process {
@@ -47,6 +38,7 @@ func bestOfThree(try func() error) (err error) {
 }
 
 // paused stops the server while do runs, so that its next wait reports all that do did.
+// On the model kernel, the news arrives afterwards and in no fixed order.
 func paused(s check.Server, do func()) {
 	const moment = 30 * time.Millisecond // for signals and packets to arrive
 	time.Sleep(moment)
@@ -74,7 +66,8 @@ func neverWakes(t *testing.T, s check.Server, when, cause string) {
 
 func gatherCrowd(t *testing.T, s check.Server) {
 	t.Helper()
-	if descriptorLimit.Cur < crowdSize+50 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur < crowdSize+50 {
 		check.NoError(t, "", echocheck.NeedsDescriptors)
 	}
 	if served := s.Crowd(crowdSize); served < crowdSize {
@@ -128,5 +121,9 @@ func exits(t *testing.T, p *steptest.Process, patience time.Duration, cause stri
 	}
 }
 
-// The model kernel hears of what happened during a pause in no fixed order.
-var realKernel = os.Getenv("EVENTLOOP_KERNEL") != "model"
+func needRealKernel(t *testing.T) {
+	t.Helper()
+	if child.OnModel() {
+		steptest.Must(t, child.Watchable())
+	}
+}
