@@ -12,7 +12,10 @@ import (
 )
 
 // The two ways in which a server can have no room for another client.
-var ErrKeptWaiting, ErrTurnedAway = echocheck.ErrKeptWaiting, echocheck.ErrTurnedAway
+var (
+	ErrKeptWaiting = echocheck.ErrKeptWaiting
+	ErrTurnedAway  = echocheck.ErrTurnedAway
+)
 
 // IsFull reports whether err says that a server had no room, and not that the
 // measurement went wrong.
