@@ -69,7 +69,7 @@ func (r *rig) saw(ran int, err error, wantRan int, want ...string) {
 }
 
 func TestAnswer(t *testing.T) {
-	check.Reading = "docs/07-full-loop.md#the-idea-a-turn-with-a-shape"
+	check.Reading = "docs/07-full-loop.md#the-idea-one-turn-in-two-halves"
 	that := func(fact string, test func(r *rig)) {
 		check.That(t, fact, func(t *testing.T) {
 			t.Helper()
