@@ -1,0 +1,145 @@
+//go:build js
+
+// Package worker gives the checks, in a browser, what an operating system gives
+// them elsewhere: processes and connections. A process is a fresh copy of a
+// program in a worker of its own, on the model kernel.
+//
+// It needs the globals that docs/lab/internal/wasm provides. Only one goroutine
+// runs at a time, and none is interrupted, so nothing here needs a lock.
+package worker
+
+import (
+	"fmt"
+	"io"
+	"syscall"
+	"syscall/js"
+	"time"
+
+	"eventloop/docs/kit/kernel/bridge"
+)
+
+// A Program is a running process.
+type Program struct {
+	PID     int
+	process js.Value
+	conns   map[int]*Conn
+	counts  chan int
+	done    chan struct{}
+	status  Status
+}
+
+// A Status is how a program ended: with its exit code, or -1 if it was killed.
+type Status int
+
+func (s Status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// ExitCode is as for a real process.
+func (s Status) ExitCode() int { return int(s) }
+
+var (
+	programs []*Program
+	ports    = map[int]*Program{}
+)
+
+// Start runs the program that the page has provided under the name args[0].
+func Start(args []string, env map[string]string, stdout, stderr io.Writer) *Program {
+	p := &Program{PID: len(programs) + 1, conns: map[int]*Conn{}, counts: make(chan int, 1), done: make(chan struct{})}
+	programs = append(programs, p)
+	inUse := ""
+	for port := range ports {
+		inUse += fmt.Sprint(" ", port)
+	}
+	environment := map[string]any{bridge.FirstPort: fmt.Sprint(40000 + 10*p.PID), bridge.PortsInUse: inUse}
+	for name, value := range env {
+		environment[name] = value
+	}
+	var words []any
+	for _, arg := range args {
+		words = append(words, arg)
+	}
+	p.process = js.Global().Get("Process").New(js.Global().Get("programs").Get(args[0]),
+		map[string]any{"args": words, "env": environment},
+		map[string]any{
+			"onMessage": callback(func(args []js.Value) { p.receive(bridge.Decode(args[0])) }),
+			"onOutput": callback(func(args []js.Value) {
+				fmt.Fprint(map[int]io.Writer{1: stdout, 2: stderr}[args[1].Int()], args[0].String())
+			}),
+		})
+	p.process.Get("ended").Call("then", callback(func(args []js.Value) {
+		if place := args[0].Get("looping").String(); place != "" && args[0].Get("how").String() == "killed" {
+			fmt.Fprintf(stderr, "\n(it was still in the loop at %s)\n", place)
+		}
+		p.end(Status(args[0].Get("code").Int()))
+	}))
+	return p
+}
+
+func callback(f func([]js.Value)) js.Func {
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		f(args)
+		return nil
+	})
+}
+
+func (p *Program) send(m bridge.Message) { p.process.Call("send", m.Encode()) }
+
+func (p *Program) receive(m bridge.Message) {
+	switch c := p.conns[m.Conn]; {
+	case m.Op == bridge.Bound:
+		ports[m.N] = p
+	case m.Op == bridge.Count:
+		select {
+		case p.counts <- m.N:
+		default: // nobody is waiting any more
+		}
+	case c != nil:
+		c.receive(m)
+	}
+}
+
+func (p *Program) end(status Status) {
+	for port, owner := range ports {
+		if owner == p {
+			delete(ports, port)
+		}
+	}
+	for _, c := range p.conns {
+		c.receive(bridge.Message{Op: bridge.Dial, N: int(syscall.ECONNREFUSED)})
+		c.receive(bridge.Message{Op: bridge.End})
+		c.gone = true
+	}
+	p.status = status
+	close(p.done)
+}
+
+// Find returns the program that has a process ID.
+func Find(pid int) *Program { return programs[pid-1] }
+
+// Signal sends a signal.
+func (p *Program) Signal(signal syscall.Signal) {
+	if signal == syscall.SIGKILL {
+		p.process.Call("kill")
+	} else {
+		p.send(bridge.Message{Op: bridge.Signal, N: int(signal)})
+	}
+}
+
+// Wait waits for the end. Its error is a [Status] other than 0.
+func (p *Program) Wait() error {
+	if <-p.done; p.status != 0 {
+		return p.status
+	}
+	return nil
+}
+
+// Calls returns how many system calls the program has made, if it says within patience.
+func (p *Program) Calls(patience time.Duration) (calls int, ok bool) {
+	p.counts = make(chan int, 1)
+	p.send(bridge.Message{Op: bridge.Count})
+	select {
+	case calls = <-p.counts:
+		return calls, true
+	case <-time.After(patience):
+		return 0, false
+	}
+}
