@@ -21,8 +21,8 @@ const interruptModel = bridge.Interrupt
 // Freeze and Thaw are the signals that stop a process, and let it go on.
 const Freeze, Thaw syscall.Signal = bridge.Stop, bridge.Continue
 
-// ShareDescriptorLimit returns the model's own limit.
-func ShareDescriptorLimit() int { return 1 << 16 }
+// DescriptorLimit returns the model's own limit.
+func DescriptorLimit() int { return 1 << 16 }
 
 // Kill sends a signal to a process. Each is a group of its own.
 func Kill(pid int, sig syscall.Signal) error {
