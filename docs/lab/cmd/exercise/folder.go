@@ -103,7 +103,9 @@ func (l loop) create(ctx context.Context, n int) error {
 		// Go would find the archive's workspace above it, and refuse to build here.
 		files["go.work"] = goLine.FindString(module["go.mod"]) + "\n\nuse .\n"
 	}
-	if err := writeFiles(l.dir, files); err != nil {
+	if err := os.MkdirAll(l.dir, 0o777); err != nil {
+		return fmt.Errorf("%w; choose a place where you may write, as in DIR=~/myloop", err)
+	} else if err := writeFiles(l.dir, files); err != nil {
 		return err
 	}
 	if filepath.IsLocal(inside) && inside != defaultDir {
