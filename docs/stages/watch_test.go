@@ -5,7 +5,6 @@ package stages
 import (
 	"fmt"
 	"math"
-	"syscall"
 	"testing"
 	"time"
 
@@ -42,8 +41,8 @@ func bestOfThree(try func() error) (err error) {
 func paused(s check.Server, do func()) {
 	const moment = 30 * time.Millisecond // for signals and packets to arrive
 	time.Sleep(moment)
-	s.Signal(syscall.SIGSTOP)
-	defer s.Signal(syscall.SIGCONT)
+	s.Signal(child.Freeze)
+	defer s.Signal(child.Thaw)
 	time.Sleep(moment)
 	do()
 	time.Sleep(moment)
@@ -66,8 +65,7 @@ func neverWakes(t *testing.T, s check.Server, when, cause string) {
 
 func gatherCrowd(t *testing.T, s check.Server) {
 	t.Helper()
-	var limit syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur < crowdSize+50 {
+	if child.DescriptorLimit() < crowdSize+50 {
 		check.NoError(t, "", echocheck.NeedsDescriptors)
 	}
 	if served := s.Crowd(crowdSize); served < crowdSize {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -39,43 +38,19 @@ func Spawn(ctx context.Context, cmd *exec.Cmd) (*Process, error) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = &p.output
 	}
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	}
-	cmd.WaitDelay = grace
-	if err := cmd.Start(); err != nil {
+	leader, wait, err := start(cmd)
+	if err != nil {
 		return nil, err
 	}
-	p.leader = cmd.Process.Pid
+	p.leader = leader
 	ctx, p.cancel = context.WithCancel(ctx)
-	reap, err := reaper(p.leader)
 	go func() {
 		defer p.cancel()
-		p.err = cmd.Wait()
-		reap()
+		p.err = wait()
 		close(p.done)
 	}()
 	context.AfterFunc(ctx, p.terminate)
-	if err != nil {
-		p.Stop()
-		return nil, err
-	}
 	return p, nil
-}
-
-// reaper starts a shell that kills a process group when its input ends: when
-// reap is called, or when this program dies, however it dies.
-func reaper(group int) (reap func(), err error) {
-	sh := exec.Command("/bin/sh", "-c", "read line; kill -s KILL -- -"+strconv.Itoa(group))
-	sh.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of reach of Ctrl-C
-	input, err := sh.StdinPipe()
-	if err != nil {
-		return func() {}, err
-	}
-	return func() {
-		input.Close()
-		_ = sh.Wait() // kill fails if nothing was left behind
-	}, sh.Start()
 }
 
 func (p *Process) terminate() {
@@ -92,7 +67,7 @@ func (p *Process) Signal(sig syscall.Signal) {
 	select {
 	case <-p.done:
 	default:
-		_ = syscall.Kill(-p.leader, sig) // fails only if the group has just gone
+		_ = Kill(-p.leader, sig) // fails only if the group has just gone
 	}
 }
 

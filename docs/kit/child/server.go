@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -20,12 +19,7 @@ type Server struct {
 
 // Shell returns a shell command, with args appended to it as they are.
 func Shell(command string, args ...string) *exec.Cmd {
-	// Go raises its own limit on descriptors, but passes that on only once it has
-	// been set. A server in another language needs room for a crowd too.
-	var limit syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) == nil {
-		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // it is the limit that we have
-	}
+	DescriptorLimit() // a server in another language needs room for a crowd too
 	return exec.Command("/bin/sh", append([]string{"-c", strings.TrimSpace(command) + ` "$@"`, "sh"}, args...)...)
 }
 

@@ -38,7 +38,7 @@ func (s *Server) Target(patience time.Duration) echocheck.Server {
 // Interrupt makes any call in which the server is asleep fail with EINTR.
 func (s *Server) Interrupt() error {
 	if OnModel() {
-		_ = syscall.Kill(s.PID, syscall.SIGWINCH) // the model listens for this one; it may have ended
+		_ = Kill(s.PID, interruptModel) // it may have ended
 		return nil
 	}
 	return s.signalThreads()

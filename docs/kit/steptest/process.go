@@ -8,6 +8,7 @@ package steptest
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,7 +98,7 @@ func Launch(t *testing.T, descriptors int, args ...string) (_ *Process, err erro
 	t.Helper()
 	p := &Process{t: t, Patience: Patience, Judge: func(_ string, err error) { Must(t, err) }}
 	cmd := command(t, descriptors, append([]string{"-addr", "127.0.0.1:0"}, args...))
-	p.Stdin, err = cmd.StdinPipe()
+	p.Stdin, err = child.Keyboard(cmd)
 	Must(t, err)
 	if p.server, err = child.Serve(context.Background(), cmd, child.Listening); err != nil {
 		return nil, err
@@ -105,7 +106,7 @@ func Launch(t *testing.T, descriptors int, args ...string) (_ *Process, err erro
 	p.Addr = p.server.Addr
 	t.Cleanup(func() {
 		if p.Exited() && !p.waited {
-			t.Errorf("the server ended by itself: %v", cmd.ProcessState)
+			t.Errorf("the server ended by itself: %v", cmp.Or(p.server.Wait(), errors.New("exit status 0")))
 		}
 		p.Kill()
 		if t.Failed() {
@@ -156,7 +157,7 @@ func (p *Process) PID() int { return p.server.PID }
 // Signal sends sig to the process.
 func (p *Process) Signal(sig os.Signal) {
 	p.t.Helper()
-	Must(p.t, unix.Kill(p.PID(), sig.(unix.Signal)))
+	Must(p.t, child.Kill(p.PID(), sig.(unix.Signal)))
 }
 
 // Kill ends the process, and any that it has started.
@@ -165,12 +166,18 @@ func (p *Process) Kill() {
 	<-p.server.Done()
 }
 
+// An exitError is an [exec.ExitError], or what a browser has in its place.
+type exitError interface {
+	error
+	ExitCode() int
+}
+
 // Wait waits for the process to end, and returns its exit code: -1 after a signal.
 func (p *Process) Wait() int {
 	p.t.Helper()
 	p.waited = true
 	p.eventually("the server to exit", p.Exited)
-	if exit, ok := errors.AsType[*exec.ExitError](p.server.Wait()); ok {
+	if exit, ok := errors.AsType[exitError](p.server.Wait()); ok {
 		return exit.ExitCode()
 	}
 	return 0
