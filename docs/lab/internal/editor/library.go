@@ -30,7 +30,7 @@ var extras = strings.Fields(`
 	bufio bytes cmp container/heap container/list container/ring context encoding/binary encoding/hex encoding/json
 	errors flag fmt hash/fnv io iter log log/slog maps math math/bits math/rand math/rand/v2 net/netip os path regexp
 	runtime/debug slices sort strconv strings sync sync/atomic syscall syscall/js time unicode unicode/utf8
-	./docs/kit/kernel/unix ./docs/kit/kernel/signal`)
+	./docs/kit/kernel/unix ./docs/kit/kernel/signal ./docs/kit/play/peek`)
 
 // listed is what go list says of a package.
 type listed struct {
@@ -49,9 +49,13 @@ type library struct {
 }
 
 // export compiles the folders' packages and all that they import, and stores them.
-func (o Options) export(ctx context.Context, t tools, with overlay.Overlay, dirs []string, flags ...string) (*library, error) {
-	args := slices.Concat([]string{"-export", "-deps", "-overlay=" + with.Path,
-		"-json=ImportPath,Name,ForTest,Dir,Export,GoFiles,Imports,Module"}, flags)
+// They are for the checks, with their tests, or else for the viewer.
+func (o Options) export(ctx context.Context, t tools, with overlay.Overlay, dirs []string, forChecks bool) (*library, error) {
+	common := []string{"-export", "-deps", "-overlay=" + with.Path, "-json=ImportPath,Name,ForTest,Dir,Export,GoFiles,Imports,Module"}
+	args := slices.Clone(common)
+	if forChecks {
+		args = append(args, "-test", "-tags=exercise")
+	}
 	for _, dir := range dirs {
 		args = append(args, "./"+dir)
 	}
@@ -60,7 +64,7 @@ func (o Options) export(ctx context.Context, t tools, with overlay.Overlay, dirs
 		return nil, err
 	}
 	// These are apart, so that -test does not build their tests.
-	more, err := wasm.Go(ctx, o.Root, "compiling packages for the editor", "list", slices.Concat(args[:4], extras)...)
+	more, err := wasm.Go(ctx, o.Root, "compiling packages for the editor", "list", slices.Concat(common, extras)...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +89,7 @@ func (o Options) export(ctx context.Context, t tools, with overlay.Overlay, dirs
 			return err
 		})
 	}
-	l := &library{Library: build.Library{Compile: t.Compile, Link: t.Link, Packages: map[string]build.Package{}}}
+	l := &library{Library: build.Library{Compile: t.Compile, Link: t.Link, Hooked: !forChecks, Packages: map[string]build.Package{}}}
 	l.Names, err = overlay.ReadNames(os.DirFS(filepath.Join(o.Root, "docs/kit/kernel/unix")))
 	if err := errors.Join(err, group.Wait()); err != nil {
 		return nil, err

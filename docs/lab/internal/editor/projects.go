@@ -86,14 +86,14 @@ func (o Options) projects(ctx context.Context, t tools) (all []project, _ error)
 		return nil, err
 	}
 	s := shop{Options: o}
-	if s.checks, err = o.export(ctx, t, model, append(tested, stages.AnswerDir), "-test", "-tags=exercise"); err != nil {
+	if s.checks, err = o.export(ctx, t, model, append(tested, stages.AnswerDir), true); err != nil {
 		return nil, err
 	}
 	play, err := o.withStarters(model, starters)
 	if err != nil {
 		return nil, err
 	}
-	if s.play, err = o.export(ctx, t, play, programs); err != nil {
+	if s.play, err = o.export(ctx, t, play, programs, false); err != nil {
 		return nil, err
 	}
 

@@ -23,6 +23,9 @@ class Desk {
     const samples = [{ title: "The starter", files: project.starter }, ...(project.ours ?? [])];
     view.part("samples").replaceChildren(...samples.map(({ title, files }) =>
       editorElement("button", { onclick: () => this.#change(() => this.#drafts.begin(title, files)) }, title)));
+    view.part("forget").onclick = () => {
+      if (confirm("Delete the version that is open? This cannot be undone.")) this.#change(() => this.#drafts.forget());
+    };
     this.#load();
   }
 
@@ -89,7 +92,7 @@ class Desk {
   #change(open) {
     open();
     this.#load();
-    this.#save(); // so that a reload comes back to this one
+    if (this.edited().length || this.#drafts.list().length) this.#save(); // so that a reload comes back to this one
     this.#view.replaced();
     this.#view.code.focus();
   }
@@ -136,6 +139,7 @@ class Desk {
   }
 
   #listVersions() {
+    this.#view.part("forget").hidden = this.#drafts.key === "";
     this.#view.part("versions").replaceChildren(...this.#drafts.list().map(({ key, title, saved }) => editorElement("button",
       { ariaCurrent: String(key === this.#drafts.key), onclick: () => this.#change(() => this.#drafts.open(key)) },
       `Yours, from “${title}”, ${new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}`)));

@@ -18,7 +18,7 @@ class Drafts {
   #prefix;
   #starter;
   /** @type {Draft} */
-  #draft = { title: "The starter", saved: 0, files: {}, starters: {} };
+  #draft = { title: "", saved: 0, files: {}, starters: {} };
   /** @type {string | null} The stored text, when this tab last saw it. */
   #seen = null;
   key = "";
@@ -30,8 +30,7 @@ class Drafts {
   constructor({ shelf, starter }) {
     this.#prefix = `eventloop.edits.v1/${shelf}/`;
     this.#starter = starter;
-    const [last] = this.list();
-    if (last) this.open(last.key);
+    this.#openLatest();
   }
 
   /** Returns the versions, the latest first. */
@@ -65,6 +64,19 @@ class Drafts {
     const twin = this.list().find((draft) => JSON.stringify(draft.files) === changes);
     if (twin) this.open(twin.key);
     else [this.key, this.#draft] = ["", { title, saved: 0, files: this.#changes(files), starters: {} }];
+  }
+
+  /** Deletes the open version, unless another tab has changed it, and opens the latest of the rest. */
+  forget() {
+    const mine = Drafts.#read(this.key) === this.#seen;
+    if (mine && !Drafts.unsaved.delete(this.key)) localStorage.removeItem(this.key);
+    this.#openLatest();
+  }
+
+  #openLatest() {
+    const [latest] = this.list();
+    if (latest) this.open(latest.key);
+    else this.begin("The starter", this.#starter);
   }
 
   /** Returns every file of the open version. */

@@ -60,7 +60,16 @@ class Results {
       ...(rows.length ? [editorElement("ul", {}, ...rows)] : []),
       ...problems.map((problem) => editorElement("button", { className: "editor-problem", onclick: () => this.#visit(problem) },
         `${problem.file.split("/").pop()}:${problem.line}: ${problem.text}`)),
-      ...(details ? [editorElement("pre", { tabIndex: 0 }, details)] : []),
+      ...(details ? [editorElement("pre", { tabIndex: 0 }, ...Results.#linked(details))] : []),
       ...more);
+  }
+
+  /**
+   * Makes links of the chapters to which a check sends the reader.
+   * @param {string} text
+   */
+  static #linked(text) {
+    return text.split(/(docs\/[\w-]+\.md(?:#[\w-]+)?)/).map((part, i) =>
+      i % 2 ? editorElement("a", { href: part.replace("docs", "..").replace(".md", ".html"), target: "_blank" }, part) : part);
   }
 }

@@ -3,7 +3,6 @@ package build
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -119,36 +118,23 @@ func (b *Builder) Build(r Request) ([]byte, error) {
 
 func (b *Builder) compile(library *Library, packages map[string]Package, key string) (archive string, _ error) {
 	p := packages[key]
-	job := Job{Doing: "Compiling " + p.Dir, Tool: library.Compile, KeepAs: key, Kept: map[string]string{}}
+	job := Job{Doing: "Compiling " + p.Dir, Tool: library.Compile, KeepAs: key, Kept: map[string]string{}, Texts: map[string]string{}}
 	var config strings.Builder
 	for _, imported := range slices.Sorted(maps.Keys(p.Imports)) {
 		job.Kept[archivePath(p.Imports[imported])] = packages[p.Imports[imported]].Archive
 		fmt.Fprintf(&config, "packagefile %s=%s\n", imported, archivePath(p.Imports[imported]))
 	}
-	try := func(sets ...map[string]string) error {
-		job.Texts = map[string]string{}
-		for _, files := range sets {
-			for name, text := range files {
-				job.Texts[Root+name] = text
-			}
-		}
-		job.Args = append([]string{
-			"compile", "-p=" + p.Path, "-lang=" + library.Language, "-complete", "-nolocalimports", "-dwarf=false",
-			"-trimpath=" + path.Clean(Root) + "=>eventloop", "-importcfg=/importcfg", "-pack", "-o=/out",
-		}, slices.Sorted(maps.Keys(job.Texts))...)
-		job.Texts["/importcfg"] = config.String()
-		return b.run(job)
-	}
-	err := try(p.Files, p.Added)
-	// An added file that looks inside a structure must not stop the reader from changing it.
-	if complaint, ok := errors.AsType[Complaint](err); ok {
-		rest := maps.Clone(p.Added)
-		maps.DeleteFunc(rest, func(name, _ string) bool { return strings.Contains(string(complaint), name) })
-		if len(rest) < len(p.Added) {
-			err = try(p.Files, rest)
+	for _, files := range []map[string]string{p.Files, p.Added} {
+		for name, text := range files {
+			job.Texts[Root+name] = text
 		}
 	}
-	return key, err
+	job.Args = append([]string{
+		"compile", "-p=" + p.Path, "-lang=" + library.Language, "-complete", "-nolocalimports", "-dwarf=false",
+		"-trimpath=" + path.Clean(Root) + "=>eventloop", "-importcfg=/importcfg", "-pack", "-o=/out",
+	}, slices.Sorted(maps.Keys(job.Texts))...)
+	job.Texts["/importcfg"] = config.String()
+	return key, b.run(job)
 }
 
 // run does a job, unless it has been done already with the same inputs.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"eventloop/docs/kit/kernel/overlay"
+	"eventloop/docs/lab/internal/playground/hook"
 )
 
 // edited returns the packages with the reader's files in them, and the order
@@ -53,7 +54,11 @@ func (l *Library) withFiles(p Package, files map[string]string) (Package, error)
 			continue
 		}
 		delete(sources, name)
-		text, declared := WatchLoops(name, files[name])
+		text := files[name]
+		if l.Hooked {
+			text = hook.Add(text)
+		}
+		text, declared := WatchLoops(name, text)
 		seenAs, rewritten, lacks := rewriter.Rewrite(Root+name, []byte(text))
 		if lacks != nil {
 			return p, Complaint(lacks.Error())

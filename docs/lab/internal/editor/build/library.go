@@ -17,6 +17,7 @@ const Root = "/src/"
 type Library struct {
 	Compile, Link string             // the parcels that hold the two tools
 	Language      string             // as in "go1.26"
+	Hooked        bool               // it is for the viewer, which looks into the program
 	Names         overlay.Names      // what the model kernel has
 	Packages      map[string]Package // by import path, or what go list calls a test's copy of one
 }

@@ -1,0 +1,153 @@
+//go:build release
+
+package editor
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"html/template"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"eventloop/docs/kit/kernel/overlay"
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/labtest"
+	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/wasm"
+)
+
+var root, site string
+
+func TestMain(m *testing.M) {
+	var err error
+	if root, err = course.Root(); err != nil {
+		log.Fatal(err)
+	}
+	site = filepath.Join(course.Bin(root), "editor-test")
+	if err := writeSite(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(m.Run())
+}
+
+func writeSite(ctx context.Context) error {
+	folder := wasm.Folder{Dir: site, Cache: course.Bin(root)}
+	play, err := overlay.Build(overlay.Options{Root: root, Signals: true})
+	if err != nil {
+		return err
+	}
+	render := func(file string) (template.HTML, error) {
+		text, err := os.ReadFile(filepath.Join(root, file))
+		var out bytes.Buffer
+		err = errors.Join(err, goldmark.New(manuscript.Dialect, goldmark.WithRendererOptions(html.WithUnsafe())).Convert(text, &out))
+		return template.HTML(out.String()), err
+	}
+	var page bytes.Buffer
+	err = template.Must(template.ParseFiles("testdata/page.html")).Execute(&page, Markup)
+	for _, css := range []string{"frame.css", "text.css"} {
+		text, _ := os.ReadFile("../../cmd/book/assets/" + css)
+		_ = course.WriteFile(filepath.Join(site, css), text)
+	}
+	return errors.Join(err, course.WriteFile(filepath.Join(site, "index.html"), page.Bytes()), folder.WriteRuntime(ctx),
+		Write(ctx, Options{Root: root, Folder: folder, Play: play, Render: render}))
+}
+
+// A reader uses the editor in a tab.
+type reader struct {
+	*labtest.Tab
+	tb testing.TB
+}
+
+func eachBrowser(t *testing.T, test func(t *testing.T, r reader)) {
+	t.Helper()
+	labtest.EachBrowser(t, func(t *testing.T, tab *labtest.Tab) {
+		t.Helper()
+		test(t, reader{tab, t})
+	})
+}
+
+func (r reader) in(t *testing.T) reader {
+	t.Helper()
+	return reader{r.For(t), t}
+}
+
+const (
+	codeBox = ".editor textarea"
+	status  = ".editor-status"
+	results = ".editor-results"
+	warning = ".editor-warning"
+	printed = "#printed"
+)
+
+// visit loads the page afresh.
+func (r reader) visit(id string) {
+	r.tb.Helper()
+	r.Go("file://" + site + "/index.html#edit=" + id)
+	r.Wait(`document.querySelector(%s).value`, codeBox)
+}
+
+// choose picks from one of the two lists.
+func (r reader) choose(list, value string) {
+	r.tb.Helper()
+	r.Eval(`Object.assign(document.querySelector(%s), { value: %s }).onchange()`, ".editor [name="+list+"]", value)
+}
+
+func (r reader) code() string { return r.Eval(`document.querySelector(%s).value`, codeBox) }
+
+// replace selects some of the code, and pastes over it.
+func (r reader) replace(old, with string) {
+	r.tb.Helper()
+	if !strings.Contains(r.code(), old) {
+		r.tb.Fatalf("the code has no %q", old)
+	}
+	r.Eval(`((box, old) => {
+		box.focus();
+		box.setSelectionRange(box.value.indexOf(old), box.value.indexOf(old) + old.length);
+		document.execCommand("insertText", false, %[3]s);
+	})(document.querySelector(%[1]s), %[2]s)`, codeBox, old, with)
+}
+
+// press clicks a button, and returns the status once its work is done.
+func (r reader) press(button string) string {
+	r.tb.Helper()
+	r.Click(".editor [name=" + button + "]")
+	return r.outcome()
+}
+
+func (r reader) outcome() string {
+	r.tb.Helper()
+	r.Wait(`document.querySelector(".editor").ariaBusy === "false"`)
+	return r.Text(status)
+}
+
+// version clicks the nth button, from 1, among the "samples" or the "versions".
+func (r reader) version(among string, nth int) {
+	r.tb.Helper()
+	r.Eval(`document.querySelector(".editor-versions").open = true`)
+	r.Click(fmt.Sprintf(".editor [data-part=%s] :nth-child(%d)", among, nth))
+}
+
+// expect fails unless an element's text holds each of these.
+func (r reader) expect(selector string, wanted ...string) {
+	r.tb.Helper()
+	for _, want := range wanted {
+		if got := r.Text(selector); !strings.Contains(got, want) {
+			r.tb.Errorf("%s lacks %q. It says:\n%s\nThe results are:\n%s", selector, want, got, r.Text(results))
+		}
+	}
+}
+
+// shoot saves a picture in $SHOTS, if that is set, for a person to look at.
+func (r reader) shoot(name string) {
+	if dir := os.Getenv("SHOTS"); dir != "" {
+		r.Screenshot(filepath.Join(dir, name+"-"+filepath.Base(r.tb.Name())+".png"))
+	}
+}
