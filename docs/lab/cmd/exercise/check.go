@@ -42,9 +42,10 @@ var marks = map[verdict.Status]string{
 	verdict.Passes: term.Green("✓"), verdict.Skipped: term.Yellow("-"), verdict.Fails: term.Red("✗"), verdict.Broken: term.Red("✗"), verdict.Missing: term.Red("✗"),
 }
 
-func (t tool) list(ctx context.Context, on track, list []task) error {
+// list shows every task. It stops checking once patience tasks in a row are unfinished.
+func (t tool) list(ctx context.Context, on track, list []task, patience int) error {
 	term.Progress("checking all %d", len(list))
-	done, next, unchecked := 0, "", ""
+	done, inARow, next, unchecked, rest := 0, 0, "", "", list
 	for r, err := range test(ctx, on, list) {
 		if err != nil {
 			return err
@@ -62,6 +63,14 @@ func (t tool) list(ctx context.Context, on track, list []task) error {
 			next = " Next: " + on.command(r.task)
 		}
 		t.printf("%s %s  %s\n", mark, r.row, state)
+		if rest, inARow = rest[1:], inARow+1; r.Finished() {
+			inARow = 0
+		} else if inARow == patience {
+			break
+		}
+	}
+	for _, later := range rest {
+		t.printf("  %s  %s\n", later.row, term.Dim("not checked yet"))
 	}
 	t.printf("\n%d of %d pass.%s%s\n", done, len(list), unchecked, next)
 	return nil

@@ -102,7 +102,7 @@ func (t tool) runExercises(ctx context.Context, command string, o options) error
 	case command == "check":
 		return t.checkCommand(ctx, exercises{tool: t, all: all}, tasks(chosen), o.watch)
 	case command == "list":
-		return t.list(ctx, exercises{tool: t, all: all}, tasks(chosen))
+		return t.list(ctx, exercises{tool: t, all: all}, tasks(chosen), len(chosen))
 	case command == "lint":
 		return t.lint(ctx, chosen)
 	case command == "verify":
@@ -163,7 +163,7 @@ func (t tool) runLoop(ctx context.Context, command string, o options) error {
 		if l.checks, err = t.buildChecks(ctx); err != nil {
 			return err
 		} else if command == "stages" {
-			return t.list(ctx, l, list)
+			return t.list(ctx, l, list, 2) // the later ones build on these, and would only fail slowly
 		}
 		return t.checkCommand(ctx, l, list, o.watch)
 	}

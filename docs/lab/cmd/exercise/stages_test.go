@@ -55,6 +55,7 @@ func TestANewLoopFailsStageOneAndIsNeverOverwritten(t *testing.T) {
 	f.expect(true, l.args("stages"), " 1  Listen", "Nothing was checked")
 	f.expect(true, l.args("new"), "Next: make stage DIR=")
 	f.expect(false, l.args("stage"), "Stage 1: ", "expected: ", "stage 1 does not pass yet")
+	f.expect(true, l.args("stages"), "min  to do", "min  not checked yet", "0 of ")
 
 	f.write(filepath.Join(l.dir, "main.go"), "package main\n\nfunc main() { typo }\n")
 	f.expect(false, l.args("new"), "is left as it is")
