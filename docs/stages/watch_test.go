@@ -68,6 +68,8 @@ func gatherCrowd(t *testing.T, s check.Server) {
 	if child.DescriptorLimit() < crowdSize+50 {
 		check.NoError(t, "", echocheck.NeedsDescriptors)
 	}
+	s.Served()
+	s.Sleeps("before the crowd comes", "the wait has a timeout of 0 when nothing is owed") // a busy poll would take minutes
 	if served := s.Crowd(crowdSize); served < crowdSize {
 		fail(t, "4,000 clients are served at once", "the server still uses select, or still turns away descriptors above 1023",
 			"it served %d, and closed the next", served)
