@@ -17,19 +17,27 @@ import (
 func runRedis(interrupted context.Context, ln *sock.Listener, loop *ae.Loop, config kvserver.Config) error {
 	fmt.Printf("or: redis-cli -h %s -p %d\n", ln.Addr.Addr(), ln.Addr.Port())
 	if os.Getenv("GOGC") == "" {
-		limitGarbage(struct{}{})
+		limitGarbageLater(100)
 	}
 	return kvserver.Serve(interrupted, ln, loop, config)
 }
 
-// limitGarbage runs after every collection. By default Go lets the heap double
-// before it collects again. That suits a small heap, but a large one gets a fifth.
-func limitGarbage(struct{}) {
-	const plenty = 16 << 20 // bytes of garbage
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	percent := 100 * plenty / max(live[0].Value.Uint64(), plenty)
-	debug.SetGCPercent(max(int(percent), 20))
-	// Nothing refers to the new object, so the next collection frees it and calls us.
-	runtime.AddCleanup(new([64]byte), limitGarbage, struct{}{})
+// limitGarbage runs after every collection. By default Go collects again when the
+// heap has doubled. That is too often for a small heap, which may have 16 MiB of
+// garbage. And it is too late for a large one with few pointers, which is cheap to
+// collect: that may grow by as little as a fifth.
+func limitGarbage(was int) {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live, pointers := max(heap[0].Value.Uint64(), 4<<20), heap[1].Value.Uint64()
+	garbage := max(16<<20, live/5, min(6*pointers, live))
+	percent := int((100*garbage + live/2) / live)
+	if percent != was { // setting it stops every goroutine for a moment
+		debug.SetGCPercent(percent)
+	}
+	limitGarbageLater(percent)
 }
+
+// limitGarbageLater makes an object that nothing refers to. The next collection
+// frees it, and then calls limitGarbage.
+func limitGarbageLater(percent int) { runtime.AddCleanup(new([64]byte), limitGarbage, percent) }

@@ -207,7 +207,7 @@ func TestRedisDropsAStuckSubscriberThoughNobodyReadsItsLog(t *testing.T) {
 }
 
 func TestGarbageIsLimitedOnceTheHeapIsLarge(t *testing.T) {
-	limitGarbage(struct{}{})
+	limitGarbageLater(100)
 	heap := make([]byte, 100<<20)
 	percent := []metrics.Sample{{Name: "/gc/gogc:percent"}}
 	steptest.Eventually(t, "a fifth", func() bool {

@@ -59,7 +59,7 @@ func (tx *transaction) all(parser *resp.Parser) iter.Seq[[][]byte] {
 		for i := range tx.count {
 			args, size := tx.long[i], 0
 			if args == nil {
-				args, size, _ = parser.Parse(tx.short.Front(make([][]byte, 0, 1), 1)[0], new(resp.Progress))
+				args, size, _ = parser.Parse(tx.short.Front(make([][]byte, 0, 2), resp.Large)[0], new(resp.Progress))
 			}
 			if !yield(args) {
 				return

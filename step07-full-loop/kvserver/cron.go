@@ -41,7 +41,8 @@ func (s *server) expireCycle() {
 		if looked == 0 {
 			return
 		}
-		seen, removed, s.lastActive = seen+looked, removed+freed, s.uptime
+		seen, removed = seen+looked, removed+freed
+		s.lastActive = s.uptime // so that the memory is released
 	}
 	// Out of time. If over one key in a hundred had expired, carry on once the
 	// clients have had as long. If not, the next serverCron is soon enough.

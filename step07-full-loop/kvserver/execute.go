@@ -17,9 +17,6 @@ const (
 	requestCost = 16 // on top of its bytes
 )
 
-// hugeArgument is the most memory that the loop allocates for an argument itself.
-const hugeArgument = 2 << 20
-
 const errWrongType resp.Error = "WRONGTYPE Operation against a key holding the wrong kind of value"
 
 // errHangUp is how a command says that the rest of the input must not be run.

@@ -49,10 +49,16 @@ func start(t *testing.T, config Config) fixture {
 // await waits for something to be true of the server, looking from its own goroutine.
 func (f fixture) await(what string, done func(s *server) bool) {
 	f.t.Helper()
-	answer := make(chan bool)
+	answer := make(chan bool, 1)
 	steptest.Eventually(f.t, what, func() bool {
 		steptest.Must(f.t, f.server.loop.Post(func() { answer <- done(f.server) }))
-		return <-answer
+		select {
+		case yes := <-answer:
+			return yes
+		case <-time.After(steptest.Patience):
+			f.t.Fatalf("the loop stopped before %s", what)
+			return false
+		}
 	})
 }
 

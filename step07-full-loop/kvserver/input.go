@@ -20,7 +20,7 @@ func (s *server) onReadable(fd int) {
 	if c.hasWork() {
 		return // it is sending faster than it can be run, so let TCP hold it back
 	}
-	input := s.read(c, s.readBuf)
+	input := s.read(c, s.bufferFor(c))
 	if len(input) > 0 && c.in.Len() == 0 {
 		input = input[s.run(c, input):]
 	}
@@ -67,27 +67,6 @@ func (s *server) runBacklog(c *client) {
 	}
 	clear(s.blocks)
 	c.in.Consume(min(s.run(c, s.joined), c.in.Len())) // run may have emptied c.in
-}
-
-// growElsewhere makes room for a huge argument. Go fills new memory with zeros,
-// which takes too long for the loop, so a goroutine does it while c waits.
-func (s *server) growElsewhere(c *client) {
-	c.growing = true
-	s.loop.RemoveFileEvent(c.fd, ae.Readable)
-	progress := c.progress
-	go func() {
-		progress.Grow()
-		_ = s.loop.Post(func() { // if the loop has closed, so has c
-			if c.phase == closed {
-				return
-			}
-			c.progress, c.growing = progress, false
-			s.attend(c)
-			if !c.sawEOF && s.loop.AddFileEvent(c.fd, ae.Readable, s.readCallback) != nil {
-				s.dismiss(c)
-			}
-		})
-	}()
 }
 
 func isTemporary(err error) bool {

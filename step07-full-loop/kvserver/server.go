@@ -3,7 +3,8 @@
 // A request's way through is: onReadable (input.go) reads once; run and execute
 // (execute.go) parse it and find its row in the table (table.go); a function in
 // one of the cmd_*.go files queues the reply; and beforeSleep (output.go) writes
-// each client's replies in one go.
+// each client's replies in one go. lifecycle.go opens and closes connections, and
+// cron.go does the chores.
 //
 // Everything runs on the loop's goroutine, so there are no locks.
 package kvserver

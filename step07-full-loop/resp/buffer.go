@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"bytes"
 	"math/bits"
 	"sync"
 )
@@ -34,16 +33,16 @@ type Buffer struct {
 // Len returns the number of bytes queued.
 func (b *Buffer) Len() int { return b.fullSize + len(b.last.data) }
 
-// Front appends to blocks enough of the first ones to hold n bytes, but at most
-// 1,024, the limit for one system call. They are valid until the Buffer changes.
+// Front appends to blocks the first n bytes, or as many as there are, in at most
+// 1,024 blocks, the limit for one system call. They are valid until the next change.
 func (b *Buffer) Front(blocks [][]byte, n int) [][]byte {
 	for _, block := range b.full {
-		blocks, n = append(blocks, block.data), n-len(block.data)
+		blocks, n = append(blocks, block.data[:min(n, len(block.data))]), n-len(block.data)
 		if n <= 0 || len(blocks) == 1024 {
 			return blocks
 		}
 	}
-	return append(blocks, b.last.data)
+	return append(blocks, b.last.data[:min(n, len(b.last.data))])
 }
 
 // Bytes returns the queued bytes, which are valid until the Buffer next changes.
@@ -52,11 +51,11 @@ func (b *Buffer) Bytes() []byte {
 	if len(b.full) == 0 {
 		return b.last.data
 	}
-	var blocks [][]byte
+	all := make([]byte, 0, b.Len())
 	for _, block := range b.full {
-		blocks = append(blocks, block.data)
+		all = append(all, block.data...)
 	}
-	return bytes.Join(append(blocks, b.last.data), nil)
+	return append(all, b.last.data...)
 }
 
 // Append copies data to the back.

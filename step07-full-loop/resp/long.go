@@ -1,5 +1,7 @@
 package resp
 
+import "slices"
+
 // Large is the size from which copying costs too much. An argument this large has
 // memory of its own, which the Parser never reuses, so it may be kept and shared.
 const Large = 16 << 10
@@ -43,6 +45,10 @@ func (at *Progress) Grow() {
 	}
 }
 
+// Room returns the memory set aside for the rest of an argument. Reading into it,
+// and giving that to Parse, saves a copy.
+func (at *Progress) Room() []byte { return at.arg[len(at.arg):cap(at.arg)] }
+
 // parsePiece takes the next piece of a long request: an argument's length, some of
 // its bytes, or the CRLF that ends it. It returns the arguments with the last piece.
 func (p *Parser) parsePiece(buf []byte, at *Progress) (args [][]byte, size int, err error) {
@@ -51,6 +57,8 @@ func (p *Parser) parsePiece(buf []byte, at *Progress) (args [][]byte, size int, 
 		if at.length, size, err = p.parseBulkLength(buf, 0); size > 0 {
 			at.started, at.arg = true, []byte{}
 		}
+	case len(at.arg) == 0 && at.length > 0 && at.length <= len(buf):
+		at.arg, size = slices.Clone(buf[:at.length]), at.length // unlike make, this writes no zeros first
 	case len(at.arg) < at.length:
 		at.Grow()
 		size = min(len(buf), cap(at.arg)-len(at.arg))
@@ -58,6 +66,9 @@ func (p *Parser) parsePiece(buf []byte, at *Progress) (args [][]byte, size int, 
 	case len(buf) >= 2:
 		if string(buf[:2]) != "\r\n" {
 			return nil, 0, errBulkEnd
+		}
+		if len(at.args) == cap(at.args) { // append would grow it in many small steps
+			at.args = slices.Grow(at.args, min(at.left, maxTrust*len(at.args)))
 		}
 		if at.args, size = append(at.args, at.arg), 2; at.left == 1 {
 			args, *at = at.args, Progress{}

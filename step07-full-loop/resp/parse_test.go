@@ -181,7 +181,7 @@ func TestALargeArgumentOutlivesItsBuffer(t *testing.T) {
 func TestRoomForAnArgumentKeepsInStepWithWhatHasArrived(t *testing.T) {
 	parser, at := NewParser(DefaultMaxInline, DefaultMaxBulk), new(Progress)
 	for buf := []byte("*1\r\n$524288000\r\n" + strings.Repeat("x", 1<<20)); len(buf) > 0; {
-		_, size, _ := parser.Parse(buf, at)
+		_, size, _ := parser.Parse(buf[:min(len(buf), 1000)], at)
 		if buf = buf[size:]; cap(at.arg) > maxTrust*max(at.Len(), minBlock) {
 			t.Fatalf("%d bytes were given room for %d", at.Len(), cap(at.arg))
 		}

@@ -1,6 +1,9 @@
 package store
 
-import "bytes"
+import (
+	"bytes"
+	"math/rand/v2"
+)
 
 // A shard is a hash table with linear probing: a key lives in the first free
 // slot at or after the one its hash picks. Its size is a power of two.
@@ -12,6 +15,7 @@ type shard struct {
 	packed []byte  // for each short string: two lengths, the key, the value
 	boxed  []entry // everything else
 	used   int     // slots
+	limit  int     // of used
 	wasted int     // bytes of packed and boxed that no slot refers to
 	// No key here expires before soonest, so until then Sweep need not look.
 	// NoDeadline means that none expires at all.
@@ -80,10 +84,14 @@ func (sh *shard) save(key, value []byte, list *List) (at int32) {
 		sh.packed = append(append(append(sh.packed, byte(len(key)), byte(len(value))), key...), value...)
 		return at
 	}
-	if len(value) < Large {
-		value = append([]byte{}, value...)
+	e := entry{value: value, list: list}
+	if len(value) < Large { // one allocation for both
+		both := bytes.Join([][]byte{key, value}, nil)
+		e.key, e.value = both[:len(key):len(key)], both[len(key):]
+	} else {
+		e.key = bytes.Clone(key)
 	}
-	sh.boxed = append(sh.boxed, entry{bytes.Clone(key), value, list})
+	sh.boxed = append(sh.boxed, e)
 	return ^int32(len(sh.boxed) - 1)
 }
 
@@ -125,7 +133,7 @@ func (sh *shard) remove(gap int) {
 // tidy rebuilds the shard if it is nearly full, mostly empty, or wasteful.
 func (sh *shard) tidy() {
 	size := max(len(sh.slots), minSlots)
-	if sh.used >= size*3/4 {
+	if sh.used > sh.limit {
 		size *= 2
 	}
 	for size > minSlots && sh.used < size/8 {
@@ -135,7 +143,13 @@ func (sh *shard) tidy() {
 		return
 	}
 	old := *sh
-	*sh = shard{slots: make([]slot, size), soonest: old.soonest}
+	*sh = shard{
+		slots:  make([]slot, size),
+		packed: make([]byte, 0, max(len(old.packed)-old.wasted, 0)*5/4),
+		// Shards fill at the same rate. Random limits keep them from all growing at once.
+		limit:   max(size*5/8+rand.IntN(size/4)-1, old.used),
+		soonest: old.soonest,
+	}
 	for i, s := range old.slots {
 		if s.hash == 0 {
 			continue
