@@ -79,7 +79,13 @@ func (s *stage) Leave(call *kernel.Call) {
 		s.judgeThrift(call)
 	}
 	s.account(call)
-	if c := s.open[call.FD]; c != nil && c.eager {
+	c := s.open[call.FD]
+	if c != nil && reads(call) {
+		c.heard += len(call.Data)
+	} else if c != nil {
+		c.told += len(call.Data)
+	}
+	if c != nil && c.eager {
 		c.act()
 	}
 }

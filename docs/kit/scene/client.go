@@ -22,6 +22,7 @@ type client struct {
 
 	unsent, due []byte
 	received    int
+	heard, told int // bytes that the server has read from it, and written to it
 	accepted    bool
 
 	deaf       bool // it is not reading
@@ -112,6 +113,7 @@ func (c *client) act() (moved bool) {
 	}
 	n, err := c.Write(c.unsent)
 	if c.unsent = c.unsent[n:]; err != nil && !errors.Is(err, syscall.EAGAIN) {
+		c.read() // what arrived first still counts
 		c.cutOff(err)
 		return true
 	}
@@ -150,7 +152,9 @@ func (c *client) read() bool {
 
 // cutOff is for when the server has ended the connection.
 func (c *client) cutOff(how error) {
-	if !c.expendable && (!c.halfClosed || len(c.due) > 0 || !errors.Is(how, io.EOF)) {
+	if c.gone {
+		return
+	} else if !c.expendable && (!c.halfClosed || len(c.due) > 0 || !errors.Is(how, io.EOF)) {
 		c.s.fail(c.Name+" stays connected, and gets every byte",
 			"a short write, EAGAIN or a half-close is taken for a failure, or an event meant for an earlier client is acted on",
 			"the server hung up (%v), with %d bytes still due", how, len(c.due))

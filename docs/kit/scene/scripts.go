@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"slices"
@@ -167,18 +168,29 @@ func timeOut(s *stage) {
 }
 
 func stop(s *stage) {
+	s.connect().stall()
 	s.mingle(10)
 	s.settle()
 	s.note("the server is asked to stop")
 	s.stopping = true
 	s.stop()
-	for _, c := range s.clients {
-		c.expendable = true
-		if s.random.IntN(2) == 0 {
-			c.resume()
+	owed := make([]int, len(s.clients)) // in all, to each that reads from now on
+	for i, c := range s.clients {
+		if c.expendable = true; c.gone || c.doomed || c.deaf && s.random.IntN(3) == 0 {
+			continue
 		}
+		if owed[i] = c.told; s.Talk == nil {
+			owed[i] = c.heard
+		}
+		c.resume()
 	}
 	s.settle()
+	for i, c := range s.clients {
+		if c.received < owed[i] {
+			s.fail(fmt.Sprintf("%s gets the %d bytes that were owed at the stop", c.Name, owed[i]),
+				"a socket is closed with input unread, which resets it", "%d came", c.received)
+		}
+	}
 	if s.wait(time.Minute); !s.returned || len(s.open) > 0 {
 		s.fail("the server closes every client, and returns", "it waits for a client without a deadline",
 			"a minute later, %d are open", len(s.open))
