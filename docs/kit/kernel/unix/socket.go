@@ -1,7 +1,6 @@
 package unix
 
 import (
-	"bytes"
 	"net/netip"
 
 	"eventloop/docs/kit/kernel"
@@ -113,16 +112,16 @@ func Recvfrom(fd int, p []byte, flags int) (int, Sockaddr, error) {
 	return n, nil, err
 }
 
-func SendmsgN(fd int, p, control []byte, _ Sockaddr, flags int) (int, error) {
+func SendmsgN(fd int, p, control []byte, to Sockaddr, flags int) (int, error) {
+	return SendmsgBuffers(fd, [][]byte{p}, control, to, flags)
+}
+
+func SendmsgBuffers(fd int, parts [][]byte, control []byte, _ Sockaddr, flags int) (int, error) {
 	if len(control) > 0 {
 		return 0, EOPNOTSUPP
 	}
-	n, err := Current().Write("sendto", fd, p, flags)
+	n, err := gather("sendto", fd, parts, flags)
 	return max(n, 0), err
-}
-
-func SendmsgBuffers(fd int, parts [][]byte, control []byte, to Sockaddr, flags int) (int, error) {
-	return SendmsgN(fd, bytes.Join(parts, nil), control, to, flags)
 }
 
 func IoctlGetInt(fd int, request uint) (int, error) {

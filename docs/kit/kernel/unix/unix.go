@@ -6,6 +6,7 @@ package unix
 
 import (
 	"bytes"
+	"io"
 	"sync"
 	"sync/atomic"
 
@@ -68,7 +69,26 @@ func Writev(fd int, parts [][]byte) (int, error) {
 	if len(parts) > mostParts {
 		return -1, EINVAL
 	}
-	return Current().Write("writev", fd, bytes.Join(parts, nil), 0)
+	return gather("writev", fd, parts, 0)
+}
+
+// gather writes parts as one. It joins only so much at a time, since a socket
+// seldom takes more, and joining the rest at every call would be quadratic.
+func gather(name string, fd int, parts [][]byte, flags int) (sent int, _ error) {
+	const most = 256 << 10
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = bytes.NewReader(part)
+	}
+	for rest := io.MultiReader(readers...); ; {
+		piece, _ := io.ReadAll(io.LimitReader(rest, most)) // it cannot fail
+		n, err := Current().Write(name, fd, piece, flags)
+		if err != nil && sent == 0 {
+			return n, err
+		} else if sent += max(n, 0); n < most {
+			return sent, nil
+		}
+	}
 }
 
 func Readv(fd int, parts [][]byte) (int, error) {
