@@ -96,6 +96,8 @@ func (s *stage) judge(call *kernel.Call) {
 	case errors.Is(call.Err, syscall.EBADF) && call.FD >= 0 && (reads(call) || writes(call) || call.Name == "close"):
 		s.fail("no use of a descriptor after it is closed, as its number may soon be another client's",
 			"a client is closed but not forgotten, or is closed in two places", "%s", blame(call))
+	case s.WaitsWith != "" && call.Waits && call.Name != s.WaitsWith:
+		s.fail("the server waits in "+s.WaitsWith, "", "%s", blame(call))
 	case s.Deletes && call.Name == "close" && c != nil && watched:
 		s.fail("EPOLL_CTL_DEL before close",
 			"the loop relies on close to do it; but if a copy of the descriptor is open, as after dup or fork, the events keep coming",

@@ -36,6 +36,7 @@ type Server struct {
 	OneAtATime bool          // it need not serve two clients at once
 	NeverIdle  bool          // it may spin
 	Idle       time.Duration // it has timers, and closes a client that is silent for this long
+	WaitsWith  string        // if not empty, the one call that it may wait in, such as "epoll_wait"
 	Thrifty    bool          // it makes no call that the kernel's answers show to be needless
 	Deletes    bool          // it takes a client out of epoll before closing it
 	Hunt       bool          // naming the likely cause would give the answer away

@@ -189,8 +189,8 @@ func TestScenesNameEachFault(t *testing.T) {
 }
 
 func TestScenesHoldAServerToWhatItClaims(t *testing.T) {
-	timers, stops, talks := with("none"), with("none"), with("none")
-	timers.Idle = time.Minute
+	timers, stops, talks, waits := with("none"), with("none"), with("none"), with("none")
+	timers.Idle, waits.WaitsWith = time.Minute, "kevent"
 	stops.ServeUntil = func(_ context.Context, ln *sock.Listener) error { return stops.Serve(ln) }
 	talks.Talk = func(string, *rand.Rand) Conversation {
 		return func(int) ([]byte, []byte) { return []byte("PING"), []byte("PONG") }
@@ -199,6 +199,7 @@ func TestScenesHoldAServerToWhatItClaims(t *testing.T) {
 		"Alice is closed after 1m0s of silence":       timers,
 		"the server closes every client, and returns": stops,
 		`after 1 right bytes, Alice gets "ONG"`:       talks,
+		"the server waits in kevent":                  waits,
 	} {
 		if s, _ := firstFailure(t, server); s.failure.expected != want {
 			t.Errorf("expected: %s\nwant      %s", s.failure.expected, want)

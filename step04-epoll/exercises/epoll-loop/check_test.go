@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/steptest"
 )
 
@@ -26,6 +27,9 @@ func TestAnswer(t *testing.T) {
 	check.Serving(t, "the kernel keeps the list of 1,100 clients", func(t *testing.T, s check.Server) {
 		t.Helper()
 		check.Equal(t, "clients served", s.Crowd(1100), 1100)
+		if child.OnModel() {
+			return // the scenes see which call it waits in
+		}
 		// An instance's file has a "tfd:" line for each descriptor that it watches.
 		files, err := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", s.PID()))
 		steptest.Must(t, err)

@@ -11,5 +11,5 @@ import (
 
 func TestScenes(t *testing.T) {
 	check.Reading = "docs/04-epoll.md#keeping-the-kernel-up-to-date"
-	scene.Play(t, scene.Server{Serve: serve, Thrifty: true, Deletes: true})
+	scene.Play(t, scene.Server{Serve: serve, WaitsWith: "epoll_wait", Thrifty: true, Deletes: true})
 }

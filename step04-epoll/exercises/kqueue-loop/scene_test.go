@@ -11,5 +11,5 @@ import (
 
 func TestScenes(t *testing.T) {
 	check.Reading = "docs/05-file-events.md#optional-kqueue-and-evport"
-	scene.Play(t, scene.Server{Serve: serve, Thrifty: true})
+	scene.Play(t, scene.Server{Serve: serve, WaitsWith: "kevent", Thrifty: true})
 }
