@@ -36,10 +36,11 @@ var Reading string
 // nothing if an earlier fact has failed, since later ones build on it.
 func That(t *testing.T, fact string, test func(t *testing.T)) {
 	t.Helper()
-	within(t, Patience, fact, test)
+	Within(t, Patience, fact, test)
 }
 
-func within(t *testing.T, limit time.Duration, fact string, test func(t *testing.T)) {
+// Within is [That] with a time limit of its own.
+func Within(t *testing.T, limit time.Duration, fact string, test func(t *testing.T)) {
 	t.Helper()
 	if t.Failed() {
 		return

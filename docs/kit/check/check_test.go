@@ -24,7 +24,7 @@ func hoard(n int, held chan<- byte) byte {
 
 func TestTheMemoryGuardCountsGoroutineStacks(t *testing.T) {
 	if os.Getenv("HOARD") != "" {
-		within(t, 20*Patience, "stacks grow", func(*testing.T) {
+		Within(t, 20*Patience, "stacks grow", func(*testing.T) {
 			held := make(chan byte)
 			for range 1500 { // over a gigabyte, but not without end
 				go hoard(600, held)

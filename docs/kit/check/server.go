@@ -21,7 +21,7 @@ type Server struct {
 func Serving(t *testing.T, fact string, test func(t *testing.T, s Server), args ...string) {
 	t.Helper()
 	// Each wait has its own deadline. This one is for a server that trickles.
-	within(t, 20*Patience, fact, func(t *testing.T) {
+	Within(t, 20*Patience, fact, func(t *testing.T) {
 		t.Helper()
 		p, err := steptest.Launch(t, 0, args...)
 		NoError(t, `given -addr 127.0.0.1:0, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)

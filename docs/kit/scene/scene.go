@@ -61,11 +61,12 @@ func Play(t *testing.T, server Server) {
 	}
 	_, caller, _, _ := runtime.Caller(1)
 	check.Reading = cmp.Or(check.Reading, "docs/model-kernel.md#scenes")
+	limit := time.Duration(min(last-first+usualSeeds, 1e6)) * check.Patience // only a loop that makes no calls needs it
 	for _, script := range scripts {
-		if t.Failed() || script.suits != nil && !script.suits(server) {
+		if script.suits != nil && !script.suits(server) {
 			continue
 		}
-		fact := func(t *testing.T) {
+		check.Within(t, limit, "scene: "+script.name, func(t *testing.T) {
 			t.Helper()
 			for seed := first; seed <= last; seed++ {
 				if s := perform(t, server, script, seed, nil); s.failure != nil {
@@ -75,12 +76,7 @@ func Play(t *testing.T, server Server) {
 					check.Fail(t, s.failure.expected, "%s\nto see seed %d again: %s", s.report(), seed, replay(caller, seed))
 				}
 			}
-		}
-		if name := "scene: " + script.name; last-first < usualSeeds {
-			check.That(t, name, fact)
-		} else {
-			t.Run(name, fact) // a long run would pass That's time limit
-		}
+		})
 	}
 }
 

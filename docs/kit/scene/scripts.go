@@ -150,7 +150,10 @@ func (s *stage) crowdIn() {
 }
 
 func timeOut(s *stage) {
-	alice, bob := s.served(), s.served()
+	alice := s.served()
+	s.served().leave() // Bob's timer must not close Carol, who gets his number
+	s.settle()
+	carol := s.served()
 	if s.random.IntN(2) == 0 {
 		alice.stall()
 		s.settle()
@@ -158,7 +161,7 @@ func timeOut(s *stage) {
 	for range 6 {
 		s.wait(s.Idle/3 + time.Duration(s.random.Int64N(int64(s.Idle/2))))
 		alice.expendable = true
-		bob.send(1)
+		carol.send(1)
 		s.settle()
 	}
 	if !alice.Dropped() {

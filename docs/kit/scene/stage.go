@@ -6,6 +6,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -85,7 +86,12 @@ func (s *stage) serve(ctx context.Context) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.returned = true; cause != nil {
-			s.fail("no panic", "", "panic: %v, at %s", cause, position(panicking()))
+			where := position(panicking())
+			// A deferred close would seem to have been made by the line that panicked.
+			s.history = slices.DeleteFunc(s.history, func(e entry) bool {
+				return e.call != nil && e.call.Name == "close" && position(e.call.Callers()) == where
+			})
+			s.fail("no panic", "", "panic: %v, at %s", cause, where)
 		} else if err != nil || !s.stopping {
 			s.fail("the server keeps running", "an error that should cost one client, or nothing, ends the loop", "it returned: %v", err)
 		}
