@@ -100,6 +100,11 @@ demo.options = STEP NAME DIR ARGS
 demo:
 	@$(needs_step) $(call tool,demo) $(options) $(ARGS)
 
+## play STEP=04 ## step through it in a browser, as its clients
+play.options = STEP NAME DIR
+play:
+	@$(call tool,book) -play $(options)
+
 ## trace STEP=03 ## a step's system calls, as a story and a replay; also STEP=redis
 trace.options = STEP NAME DIR ARGS
 trace:

@@ -10,7 +10,7 @@ import (
 	"eventloop/docs/kit/kernel"
 )
 
-// mostBytes is how much of a buffer or a call's data is shown.
+// mostBytes is how much of a buffer is shown.
 const mostBytes = 64
 
 // frame draws the kernel as it is after c.
@@ -66,15 +66,15 @@ func describe(d kernel.Descriptor, name string, named bool) Descriptor {
 	shown := Descriptor{Name: name, FD: strconv.Itoa(d.FD), Named: named, Ready: mask(d.Ready & kernel.In)}
 	switch d.Kind {
 	case kernel.KindListener:
-		var queued []string
+		var queued []Row
 		for _, each := range d.Backlog {
 			name := cmp.Or(each.Client, "a client")
 			if len(each.Receive.Data) > 0 {
-				name += " “" + Show(each.Receive.Data) + "”"
+				name += " “" + buffer(each.Receive).Text + "”"
 			}
-			queued = append(queued, name)
+			queued = append(queued, Row{Name: name})
 		}
-		shown.Listens, shown.Backlog = true, fold(queued)
+		shown.Listens, shown.Backlog = true, Names(queued)
 	case kernel.KindConnection:
 		shown.Receive, shown.Send = buffer(d.Receive), buffer(d.Send)
 		if d.Ready&kernel.Failed != 0 {
@@ -88,12 +88,14 @@ func describe(d kernel.Descriptor, name string, named bool) Descriptor {
 	return shown
 }
 
-func buffer(b kernel.Buffer) *Buffer { return &Buffer{Show(b.Data), len(b.Data), b.Size} }
+func buffer(b kernel.Buffer) *Buffer {
+	return &Buffer{Show(b.Data[:min(len(b.Data), mostBytes)]), len(b.Data), b.Size}
+}
 
 // Show gives each byte one character, so that a buffer's text is as long as its contents.
 func Show(data []byte) string {
 	var text strings.Builder
-	for _, b := range data[:min(len(data), mostBytes)] {
+	for _, b := range data {
 		switch {
 		case b == '\n':
 			text.WriteRune('↵')
@@ -109,12 +111,8 @@ func Show(data []byte) string {
 // Crowd names some idle clients.
 func Crowd(count int) string { return strconv.Itoa(count) + " " + Idle }
 
-func fold(names []string) []string {
-	var rows []Row
-	for _, name := range names {
-		rows = append(rows, Row{Name: name})
-	}
-	names = nil
+// Names returns the names of rows, with each run of idle clients as one.
+func Names(rows []Row) (names []string) {
 	for _, row := range Fold(rows) {
 		names = append(names, row.Name)
 	}
@@ -144,11 +142,12 @@ func (n *Narrator) rows(events []kernel.Event) []Row {
 	return Fold(rows)
 }
 
-func (n *Narrator) list(fds []int) (names []string) {
+func (n *Narrator) list(fds []int) []string {
+	var rows []Row
 	for _, fd := range fds {
-		names = append(names, n.Name(fd))
+		rows = append(rows, Row{Name: n.Name(fd)})
 	}
-	return fold(names)
+	return Names(rows)
 }
 
 func mask(events kernel.Events) string {

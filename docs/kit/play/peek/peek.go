@@ -41,7 +41,11 @@ func field(v reflect.Value, path string) reflect.Value {
 		if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
 			return reflect.Value{}
 		}
-		v = v.FieldByName(name)
+		f, exists := v.Type().FieldByName(name)
+		if !exists {
+			return reflect.Value{}
+		}
+		v, _ = v.FieldByIndexErr(f.Index) // zero, if it is behind a nil pointer
 	}
 	return v
 }
@@ -110,24 +114,12 @@ func (p *Program) readClients(name func(int) string) (owners []owner) {
 		if owed := field(e.value, "owed"); owed.IsValid() && owed.Type() == reflect.TypeFor[[]byte]() {
 			p.Owed = append(p.Owed, recording.Row{Name: name(e.fd), Value: recording.Show(owed.Bytes())})
 		}
-		if timer := ownField(e.value, "timer"); timer.Kind() == reflect.Pointer {
+		if timer := field(e.value, "timer"); timer.Kind() == reflect.Pointer {
 			owners = append(owners, owner{timer.Pointer(), name(e.fd)})
 		}
 	}
 	p.Owed = recording.Fold(p.Owed)
 	return owners
-}
-
-// ownField leaves out a field of an embedded pointer, which may be nil.
-func ownField(v reflect.Value, name string) reflect.Value {
-	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
-		for i := range v.NumField() {
-			if v.Type().Field(i).Name == name {
-				return v.Field(i)
-			}
-		}
-	}
-	return reflect.Value{}
 }
 
 func (p *Program) readMap(events reflect.Value, name func(int) string) {

@@ -59,7 +59,7 @@ func buildFixture(t *testing.T) (root string, site fs.FS) {
 	if err := os.CopyFS(root, repo); err != nil {
 		t.Fatal(err)
 	}
-	if err := build(t.Context(), root); err != nil {
+	if err := build(t.Context(), root, nil); err != nil {
 		t.Fatal(err)
 	}
 	return root, os.DirFS(filepath.Join(root, course.SiteDir))
@@ -145,7 +145,7 @@ func TestRebuildingDropsStalePagesAndKeepsBuiltSlides(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := build(t.Context(), root); err != nil {
+	if err := build(t.Context(), root, nil); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := fs.Stat(site, "old.html"); err == nil || text(t, site, "slides/a.html") != "built" {

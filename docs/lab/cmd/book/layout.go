@@ -1,10 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"html/template"
 	"slices"
 
+	"eventloop/docs/kit/play"
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/manuscript"
 )
 
 // A link is ready to put on a page.
@@ -82,14 +85,14 @@ func (s *site) companions(chapter string) []link {
 		if step.Number > 1 {
 			links = append(links, link{"What changed", s.link(chapter, changesPage, step.Dir)})
 		}
-		if s.exists(replayPage) {
-			links = append(links, link{"Replay", s.link(chapter, replayPage, "show=step"+step.ID())})
+	}
+	for i, lesson := range play.Lessons {
+		if chapter == "docs/"+lesson.Chapter+".md" {
+			links = append(links, link{"Playground", fmt.Sprintf("%s%s#step=%02d", s.top(chapter), manuscript.PlayAddress, i+1)})
 		}
 	}
 	return links
 }
-
-const replayPage = "docs/traces/replay.html"
 
 func (s *site) writePrintPage() error {
 	type chapter struct {

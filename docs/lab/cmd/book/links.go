@@ -43,6 +43,9 @@ func (s *site) place(doc *document, page string) template.HTML {
 		if !local {
 			return attribute
 		}
+		if address, plays := manuscript.PlayLink(doc.File, html.UnescapeString(m[2])); plays {
+			return fmt.Sprintf(`%s="%s"`, m[1], html.EscapeString(s.top(page)+address))
+		}
 		if readme := path.Join(file, "README.md"); s.exists(readme) && (anchor != "" || manuscript.InDocs(readme) && s.position(readme) >= 0) {
 			file = readme
 		}

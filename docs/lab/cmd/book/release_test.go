@@ -15,7 +15,7 @@ func TestEveryLinkInTheRealBookWorksOffline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := build(t.Context(), root); err != nil {
+	if err := build(t.Context(), root, nil); err != nil {
 		t.Fatal(err)
 	}
 	checkLinks(t, os.DirFS(filepath.Join(root, course.SiteDir)))

@@ -18,6 +18,7 @@ import (
 
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/playground"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -61,7 +62,8 @@ type document struct {
 	sections []section
 }
 
-func build(ctx context.Context, root string) error {
+// build writes the site. Unless it is given nil, that includes the playground.
+func build(ctx context.Context, root string, play *playground.Options) error {
 	s := &site{
 		repo: os.DirFS(root), out: filepath.Join(root, course.SiteDir),
 		seen: map[string]bool{printPage: true}, prose: map[string]*document{},
@@ -74,6 +76,11 @@ func build(ctx context.Context, root string) error {
 	}
 	for _, e := range slices.Concat(s.contents, s.decks) {
 		s.need(e.File)
+	}
+	if play != nil {
+		if err := s.writePlayground(ctx, root, *play); err != nil {
+			return err
+		}
 	}
 	// Publishing a page discovers what it links to, so no link is left dangling.
 	for len(s.pending) > 0 {

@@ -121,6 +121,9 @@ func prepare(repo fs.FS, deck, site string) (string, error) {
 		}
 		address := manuscript.Address(repo, file)
 		target := (&url.URL{Path: "../" + address, Fragment: anchor}).String()
+		if address, plays := manuscript.PlayLink(deck, link.Destination); plays {
+			target = "../" + address
+		}
 		for _, around := range []string{"](%s)", "](%s ", `="%s"`, "]: %s\n"} {
 			replacements = append(replacements, fmt.Sprintf(around, link.Destination), fmt.Sprintf(around, target))
 		}

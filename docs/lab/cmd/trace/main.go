@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,10 +36,10 @@ func main() {
 }
 
 type options struct {
-	dir, name                string
-	step, backend            string
-	edge                     bool
-	record, pages, recording bool
+	dir, name         string
+	step, backend     string
+	edge              bool
+	record, recording bool
 }
 
 func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
@@ -51,8 +52,7 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 	flags.BoolVar(&o.edge, "edge", false, "run step 04 edge-triggered")
 	flags.StringVar(&o.backend, "backend", "", "run steps 05 to 07 on the back end `NAME`")
 	flags.BoolVar(&o.recording, "recorded", false, "tell the committed recording, and trace nothing")
-	flags.BoolVar(&o.record, "record", false, "remake the committed recordings and their page")
-	flags.BoolVar(&o.pages, "pages", false, "remake only the committed page")
+	flags.BoolVar(&o.record, "record", false, "remake the committed recordings")
 	switch err := flags.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
 		flags.SetOutput(out)
@@ -62,10 +62,8 @@ func run(ctx context.Context, s shelf, args []string, out io.Writer) error {
 		return fmt.Errorf("%w; ARGS=-help lists the flags", err)
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q; ARGS=-help lists the flags", flags.Arg(0))
-	case (o.record || o.pages) && (o.step+o.dir+o.name != "" || o.varied()):
+	case o.record && (o.step+o.dir+o.name != "" || o.varied()):
 		return errors.New("the recordings are remade all together, and with no flags for the servers")
-	case o.pages:
-		return s.writePage(committedPage)
 	case o.record:
 		return recordAll(ctx, s, out)
 	case o.dir != "" || o.name != "":
@@ -121,7 +119,7 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	source := "Traced just now, on this machine."
 	if obstacle != nil {
 		source = fmt.Sprintf("A recording made on Linux, because %v.", obstacle)
-		recording, err = s.load(subject.Name)
+		recording, err = story.LoadCommitted(s.root, subject.Name)
 	} else if recording, err = record(ctx, subject); err != nil {
 		err = fmt.Errorf("%w\nAn edited step may not be able to play the scene; ARGS=-recorded tells ours", err)
 	}
@@ -135,11 +133,7 @@ func trace(ctx context.Context, s shelf, o options, out io.Writer) error {
 	if !o.varied() {
 		fmt.Fprintf(out, "%s\n\n", report.Wrap("", subject.Point))
 	}
-	if obstacle != nil {
-		offer(out, committedPage+"#show="+subject.Name)
-	} else {
-		s.offerLivePage(out, recording)
-	}
+	s.offerPage(ctx, out, recording, source)
 	return nil
 }
 
@@ -191,13 +185,15 @@ func recordAll(ctx context.Context, s shelf, out io.Writer) error {
 		} else if !r.Tidy() {
 			return fmt.Errorf("the machine is too busy to record %s tidily; try again", subject.Name)
 		}
-		if files[committed(r.Name)], err = r.Encode(); err != nil {
+		if files[story.Committed(r.Name)], err = r.Encode(); err != nil {
 			return err
 		}
 	}
-	if err := s.write(files); err != nil {
-		return err
+	for file, content := range files {
+		if err := course.WriteFile(filepath.Join(s.root, file), content); err != nil {
+			return err
+		}
 	}
-	fmt.Fprintf(out, "Wrote %d recordings in %s.\n", len(files), committedDir)
-	return s.writePage(committedPage)
+	fmt.Fprintf(out, "Wrote %d recordings in docs/traces.\n", len(files))
+	return nil
 }

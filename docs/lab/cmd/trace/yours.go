@@ -48,9 +48,10 @@ func traceYours(ctx context.Context, s shelf, o options, out io.Writer) error {
 		return failure
 	}
 	recording := story.Recording{Name: subject.Name, Title: subject.Title, Events: story.Distil(take)}
-	tell(out, recording, "Traced just now, on this machine.")
+	const origin = "Traced just now, on this machine."
+	tell(out, recording, origin)
 	if failure == nil {
-		s.offerLivePage(out, recording)
+		s.offerPage(ctx, out, recording, origin)
 	}
 	return failure
 }

@@ -45,6 +45,19 @@ func Address(repo fs.FS, file string) string {
 	return strings.TrimSuffix(address, ".md") + ".html"
 }
 
+// PlayAddress is where the playground is in the built site.
+const PlayAddress = "play/index.html"
+
+// PlayLink returns the address that a link such as playground.md?step=04 has in
+// the built site, where it opens the playground. A Git host ignores the query,
+// and shows the manual.
+func PlayLink(from, destination string) (address string, plays bool) {
+	file, _, _ := Resolve(from, destination)
+	target, _, _ := strings.Cut(destination, "#")
+	_, query, plays := strings.Cut(target, "?")
+	return PlayAddress + "#" + query, plays && file == "docs/playground.md"
+}
+
 // Decks lists the workshop's decks of slides.
 func Decks(repo fs.FS) []string {
 	files, _ := fs.Glob(repo, course.DecksDir+"/*.md") // the pattern is well formed

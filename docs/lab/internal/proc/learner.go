@@ -21,21 +21,24 @@ func BuildLearner(ctx context.Context, dir, name, outDir string) (program, label
 	if err != nil {
 		return "", "", err
 	}
-	dir, name = strings.TrimSpace(dir), strings.ToLower(strings.Join(strings.Fields(name), "-"))
-	switch {
-	case (dir == "") == (name == ""):
-		return "", "", errors.New("give either DIR=myloop, or NAME= and an exercise that is a server")
-	case name != "":
-		dir, err = serverExercise(root, filepath.Base(name))
-	default:
-		dir, err = goFolder(root, dir)
-	}
-	if err != nil {
+	if dir, err = FindLearner(root, dir, name); err != nil {
 		return "", "", err
 	}
 	// A folder of its own, since the learner's may have the name of a step or a tool.
 	program, err = Build(ctx, dir, filepath.Join(outDir, "learner"), "exercise")
 	return program, filepath.Base(dir), err
+}
+
+// FindLearner returns the folder of the server that [BuildLearner] would build.
+func FindLearner(root, dir, name string) (string, error) {
+	dir, name = strings.TrimSpace(dir), strings.ToLower(strings.Join(strings.Fields(name), "-"))
+	switch {
+	case (dir == "") == (name == ""):
+		return "", errors.New("give either DIR=myloop, or NAME= and an exercise that is a server")
+	case name != "":
+		return serverExercise(root, filepath.Base(name))
+	}
+	return goFolder(root, dir)
 }
 
 func serverExercise(root, name string) (string, error) {

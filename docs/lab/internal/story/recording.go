@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"eventloop/docs/lab/internal/scene"
@@ -133,6 +134,18 @@ func (r Recording) Encode() ([]byte, error) {
 		err = errors.Join(err, encoder.Encode(e))
 	}
 	return out.Bytes(), err
+}
+
+// Committed returns the path, from the top of the course, of a subject's recording.
+func Committed(name string) string { return "docs/traces/" + name + ".jsonl" }
+
+// LoadCommitted reads that file.
+func LoadCommitted(root, name string) (Recording, error) {
+	r, err := Load(filepath.Join(root, Committed(name)))
+	if err != nil {
+		return r, fmt.Errorf("%w; make traces remakes the recordings", err)
+	}
+	return r, nil
 }
 
 // Load reads a file that holds an encoded recording.

@@ -3,55 +3,61 @@ package story
 import (
 	"slices"
 
+	"eventloop/docs/kit/recording"
 	"eventloop/docs/lab/internal/scene"
 )
 
 // A Mood is what the server is doing in a frame.
-type Mood string
+type Mood = recording.Mood
 
 // The moods.
 const (
-	Working  Mood = "work"
-	Waking   Mood = "wake"  // a wait or a blocking call has returned
-	Sleeping Mood = "sleep" // one has begun
-	Still    Mood = "still" // one has lasted through the whole act
-	Spinning Mood = "spin"
-	Notified Mood = "signal"
-	Ended    Mood = "end"
+	Working  = recording.Working
+	Waking   = recording.Waking
+	Sleeping = recording.Sleeping
+	Still    = recording.Still
+	Spinning = recording.Wasted
+	Notified = recording.Notified
+	Ended    = recording.Ended
 )
 
 // A Frame is one moment of a story. A call that sleeps has two: one as it
 // begins, and one as it returns.
 type Frame struct {
-	Act      int    `json:"act"`
-	Mood     Mood   `json:"mood"`
-	Call     string `json:"call"`
-	Result   string `json:"result,omitempty"`
-	Sentence string `json:"says"`
+	Act      int
+	Mood     Mood
+	Call     string
+	Result   string
+	Sentence string
 
-	Calls  int      `json:"calls,omitempty"`  // made in this frame
-	Handed int      `json:"handed,omitempty"` // descriptors given to the kernel to watch
-	Named  []string `json:"named,omitempty"`  // descriptors that the call mentions
+	Calls  int      // made in this frame
+	Handed int      // descriptors given to the kernel to watch
+	Named  []string // descriptors that the call mentions
 
 	// Changes maps a descriptor to its new state: "queued", "open", "closed", or
 	// what the server is waiting to do with it: "read", "write" or "read+write".
-	Changes map[string]string `json:"changes,omitempty"`
-	Ready   map[string]string `json:"ready,omitempty"`
+	Changes map[string]string
+	Ready   map[string]string
 }
 
 // A Story is a recording, put into words.
 type Story struct {
-	Name        string   `json:"name"`
-	Title       string   `json:"title"`
-	Descriptors []string `json:"descriptors"` // those worth drawing
-	Frames      []Frame  `json:"frames"`
+	Name        string
+	Title       string
+	Descriptors []string // those worth drawing
+	Frames      []Frame
+	waitsWith   Kind // if the server waits on many descriptors at once
 }
 
 // Tell puts a recording into words. Every act gets at least one frame.
 func Tell(r Recording) Story {
 	t := teller{state: map[string]string{}}
 	descriptors := append([]string{listener}, scene.Clients...)
+	var waitsWith Kind
 	for _, e := range r.Events {
+		if e.waits() {
+			waitsWith = e.Kind
+		}
 		if e.Slept {
 			t.sleep(e)
 		}
@@ -63,7 +69,7 @@ func Tell(r Recording) Story {
 		}
 	}
 	slices.SortFunc(descriptors, byRank)
-	return Story{Name: r.Name, Title: r.Title, Descriptors: descriptors, Frames: t.frames}
+	return Story{Name: r.Name, Title: r.Title, Descriptors: descriptors, Frames: t.frames, waitsWith: waitsWith}
 }
 
 type teller struct {

@@ -131,7 +131,7 @@ withStorage((storage) => {
 
 document.addEventListener("DOMContentLoaded", () => {
   find("#theme-button").addEventListener("click", switchTheme);
-  setUpMenu();
+  if (document.querySelector("#book-menu")) setUpMenu();
   setUpCopying();
   setUpCues();
 });

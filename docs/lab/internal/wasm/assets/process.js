@@ -5,6 +5,7 @@
  * @typedef {object} Launch What a program is given.
  * @property {string[]} args Its name, and then its arguments.
  * @property {Record<string, string>} [env]
+ * @property {boolean} [virtual] Its clock moves only when it calls the global function "advance", and nothing in it is random.
  * @property {Record<string, Uint8Array>} [files] By absolute path.
  * @property {Record<string, WebAssembly.Module>} [programs] What it may start in turn, by name.
  *

@@ -60,9 +60,28 @@ const program = Object.assign(globalThis, {
   },
 });
 
+/** Makes every run the same. Go takes the time and its random seed, which orders its maps, from these. */
+function becomeVirtual() {
+  let now = 0, reads = 0;
+  // A program that watches the clock in a loop would otherwise never get out.
+  performance.now = () => (++reads > 100_000 ? ++now : now);
+  Date.now = () => 1000; // a small number, so that Go's nanoseconds are exact
+  Date.prototype.getTime = () => Date.UTC(2026, 0) + now;
+  crypto.getRandomValues = (bytes) => bytes;
+  const { send } = program;
+  Object.assign(program, {
+    advance: (/** @type {number} */ milliseconds) => { now += milliseconds; },
+    send: (/** @type {unknown} */ message) => {
+      reads = 0;
+      send(message);
+    },
+  });
+}
+
 /** @param {{module: WebAssembly.Module, launch: Launch, source: string}} order */
 function start({ module, launch, source }) {
   Process.source = source;
+  if (launch.virtual) becomeVirtual();
   const files = new MemoryFiles(launch.files ?? {}, (fd, bytes) => printers[fd === 1 ? 0 : 1].print(bytes));
   // Go's own object stays behind ours, to refuse the calls that ours lacks.
   const { fs: refusals } = /** @type {{fs?: object}} */ (globalThis);

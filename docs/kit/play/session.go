@@ -1,0 +1,249 @@
+// Package play runs an unchanged lesson on the model kernel, one system call at
+// a time, for the playground. The reader is its clients.
+//
+// Each move makes exactly one [Moment], and the same moves always make the same
+// moments. So a list of moves is all that the page's address needs to hold.
+package play
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"eventloop/docs/kit/kernel"
+	"eventloop/docs/kit/kernel/signal"
+	"eventloop/docs/kit/play/peek"
+	"eventloop/docs/kit/recording"
+)
+
+const (
+	// mostMoves keeps an address short enough to open in a few seconds.
+	mostMoves = 5000
+	// mostSteps ends a run in which the program neither sleeps nor repeats itself.
+	mostSteps = 300
+)
+
+// A Host is the page, or a test.
+type Host interface {
+	// Settle returns when every other goroutine is waiting for something.
+	Settle()
+	// Advance moves the clock, which otherwise stands still.
+	Advance(time.Duration)
+	Show(Moment)
+	// Kill ends the program, as a signal that it does not handle would.
+	Kill()
+}
+
+// A Status says what the program will do next.
+type Status string
+
+// The statuses.
+const (
+	Paused Status = "paused" // it has a call to make
+	Woken  Status = "woken"  // it was asleep, and the kernel has news for it
+	Asleep Status = "asleep" // until a client does something
+	Timed  Status = "timed"  // or until its timeout
+	Away   Status = "away"   // it waits for something in Go, and not in the kernel
+)
+
+// A Moment is a frame, with what only a running program can add.
+type Moment struct {
+	recording.Frame
+	Move    string       `json:"move"`
+	Status  Status       `json:"status"`
+	Clock   int64        `json:"clock"` // in milliseconds
+	Program peek.Program `json:"program"`
+	Sum     string       `json:"sum,omitempty"` // how the last wait got its timeout
+	Clients []ClientView `json:"clients,omitempty"`
+	Offers  []string     `json:"offers"`         // the moves, other than a client's, that are open
+	Done    []int        `json:"done,omitempty"` // missions
+}
+
+// A Session is one run of a program.
+type Session struct {
+	Kernel *kernel.Kernel
+
+	lesson  Lesson
+	host    Host
+	gate    *gate
+	clock   *clock
+	clients []*client
+	crowded bool
+	past    history
+}
+
+// New returns a session. The program must use its Kernel, and start after this.
+func New(lesson Lesson, host Host) *Session {
+	s := &Session{lesson: lesson, host: host, gate: &gate{settle: host.Settle}, clock: &clock{start: time.Now()}}
+	s.Kernel = kernel.New(kernel.Config{BufferSize: lesson.BufferSize(), Clock: s.clock, Observer: s.gate})
+	s.gate.kernel = s.Kernel
+	return s
+}
+
+// Start shows the moment before the first call.
+func (s *Session) Start() { s.act("", "The program starts.") }
+
+// Do makes a move, or the several that a number, "run" or "pass:MS" stands for.
+// Its error is for the reader.
+func (s *Session) Do(move string) error {
+	if len(s.past) > mostMoves {
+		return fmt.Errorf("a run holds %d events at most: go back, or start again", mostMoves)
+	}
+	verb, rest, _ := strings.Cut(move, ":")
+	ms, _ := strconv.Atoi(rest)
+	span := time.Duration(min(max(ms, 0), 60_000)) * time.Millisecond
+	if steps, err := strconv.Atoi(move); err == nil {
+		for ; steps > 0 && err == nil; steps-- {
+			err = s.Do("step")
+		}
+		return err
+	}
+	switch verb {
+	case "step":
+		return s.step()
+	case "run":
+		return s.run()
+	case "wait":
+		s.wait(span)
+	case "pass":
+		for end := s.clock.elapsed() + span; s.clock.elapsed() < end && len(s.past) <= mostMoves; {
+			_ = s.run() // time passes for a program that spins, too
+			s.wait(end - s.clock.elapsed())
+		}
+	case "ctrl-c":
+		s.interrupt()
+	default:
+		says, err := s.clientMove(verb, rest)
+		if err != nil {
+			return err
+		}
+		s.act(move, says)
+	}
+	return nil
+}
+
+func (s *Session) step() error {
+	switch s.past.now().Status {
+	case Asleep, Away:
+		return errors.New("the program has nothing to do until a client does something")
+	case Timed:
+		s.advance(s.clock.untilAlarm())
+	}
+	event := s.gate.step()
+	if event.call == nil {
+		s.act("step", "That goroutine has no more calls to make for now.")
+		return nil
+	}
+	s.pump()
+	var f recording.Frame
+	if event.crowd != nil {
+		f = event.crowd.frame(&s.gate.narrator, s.Kernel.State())
+	} else {
+		f = s.gate.narrator.Call(event.call, event.sleeping, s.Kernel.State())
+	}
+	s.show("step", f, event.call)
+	return nil
+}
+
+// errSpins is how a run ends when the program would go on for ever.
+var errSpins = errors.New("it does not sleep: it makes the same calls again and again, so the page has paused it")
+
+func (s *Session) run() error {
+	var fruitless []string
+	for range mostSteps {
+		if status := s.past.now().Status; status != Paused && status != Woken {
+			return nil
+		} else if err := s.Do("step"); err != nil {
+			return err
+		}
+		now := s.past.now()
+		if now.Mood == recording.Working {
+			fruitless = nil
+		} else if fruitless = append(fruitless, now.Call); now.Status == Paused && thrice(fruitless) {
+			return errSpins
+		}
+	}
+	return fmt.Errorf("it is still awake after %d steps, so the page has paused it", mostSteps)
+}
+
+// thrice reports whether the last call is the third of its kind.
+func thrice(calls []string) bool {
+	last := calls[len(calls)-1]
+	return len(slices.DeleteFunc(slices.Clone(calls), func(call string) bool { return call != last })) >= 3
+}
+
+// wait lets time pass, but not beyond the end of a timeout.
+func (s *Session) wait(span time.Duration) {
+	span = min(span, s.clock.untilAlarm())
+	s.advance(span)
+	s.act(fmt.Sprint("wait:", span.Milliseconds()), recording.Milliseconds(span)+" pass.")
+}
+
+func (s *Session) advance(span time.Duration) {
+	s.host.Advance(span)
+	s.clock.ring()
+}
+
+func (s *Session) interrupt() {
+	if signal.Deliver(syscall.SIGINT) {
+		s.act("ctrl-c", "You press Ctrl-C. Go hands the signal to a goroutine that is not the loop's.")
+		return
+	}
+	s.act("ctrl-c", "You press Ctrl-C.")
+	s.host.Kill()
+}
+
+func (s *Session) act(move, says string) {
+	s.host.Settle()
+	s.pump()
+	f := s.gate.narrator.Act(says, s.Kernel.State())
+	if len(s.past) > 0 {
+		f.Stack = s.past.now().Stack // the program has not moved
+	}
+	s.show(move, f, nil)
+}
+
+func (s *Session) show(move string, f recording.Frame, call *kernel.Call) {
+	m := Moment{
+		Frame: f, Move: move, Status: s.gate.status(s.clock), Clock: s.clock.elapsed().Milliseconds(),
+		Program: peek.Read(s.gate.narrator.Name), Offers: s.offers(),
+	}
+	if len(s.past) > 0 {
+		m.Sum, m.Done = s.past.now().Sum, slices.Clone(s.past.now().Done)
+	}
+	if call != nil && call.Waits && call.Slept == 0 && m.Program.Timers != nil {
+		m.Sum = sum(m.Program.Timers, m.Clock, call.Timeout)
+	}
+	for _, c := range s.clients {
+		m.Clients = append(m.Clients, c.view())
+	}
+	s.past = append(s.past, m)
+	for i, mission := range s.lesson.Missions {
+		if !slices.Contains(m.Done, i) && mission.met(s.past) {
+			m.Done = append(m.Done, i)
+		}
+	}
+	s.past[len(s.past)-1] = m
+	s.host.Show(m)
+}
+
+// sum explains the timeout that the program has given to a wait.
+func sum(timers []peek.Timer, now int64, timeout time.Duration) string {
+	given := recording.Milliseconds(timeout)
+	if timeout < 0 {
+		given = "for ever"
+	}
+	switch {
+	case len(timers) == 0:
+		return "no timers, so " + given
+	case timers[0].When-now == timeout.Milliseconds():
+		return fmt.Sprintf("%d (head) − %d (now) = %s", timers[0].When, now, given)
+	case timers[0].When < now && timeout == 0:
+		return fmt.Sprintf("%d (head) − %d (now) is negative, so %s", timers[0].When, now, given)
+	}
+	return given + ", which the program chose without the list"
+}
