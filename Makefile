@@ -79,7 +79,7 @@ check:
 ##@ Practise (hint, solution and run also take an exercise's NAME=)
 
 ## exercise ## check the first unfinished one; takes STEP=, NAME=, WATCH=1
-exercise.options = STEP NAME WATCH KERNEL
+exercise.options = STEP NAME WATCH KERNEL SEED
 exercise:
 	@$(call tool,exercise) check $(options)
 
@@ -161,9 +161,15 @@ go -C docs/lab build -o $(bin)/gotestsum gotest.tools/gotestsum
 @$(call tool,docscheck)
 endef
 
+## scenes ## play the steps' scenes on the model kernel; takes STEP=, SEED=7 or SEED=1-1000
+scenes.options = STEP SEED
+scenes:
+	@$(call model,-tests .) go test $(overlay) $(RACE) -timeout=0 -run=Scenes $(addprefix ./,$(if $(STEP),$(call folder,$(number)),$(wildcard step0*) docs/kit/scene))
+
 ## lint ## golangci-lint, on everything
 lint:
 	golangci-lint run ./...
+	golangci-lint run --build-tags exercise ./docs/stages
 	@$(call tool,exercise) lint
 	cd docs/lab && golangci-lint run ./...
 

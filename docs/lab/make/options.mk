@@ -26,9 +26,10 @@ $(foreach each,$(typed),$(eval \
 $(foreach each,$(OPTIONS),$(eval override $(each) := $$(typed.$(each))))
 override PORTBASE := $(or $(typed.PORTBASE),$(strip $(PORTBASE)),7100)
 export PORTBASE
+export EVENTLOOP_SEED := $(SEED)
 
-# The recipe's options as flags. ARGS is not one: it holds flags already.
-given = $(foreach each,$(filter-out ARGS,$(call takes,$@)),$(if $($(each)),$(each)))
+# The recipe's options as flags. ARGS holds flags already, and SEED goes in the environment.
+given = $(foreach each,$(filter-out ARGS SEED,$(call takes,$@)),$(if $($(each)),$(each)))
 options = $(foreach each,$(given),-$(call pipe,$(each),tr A-Z a-z) $(call quote,$($(each))))
 
 # In "make demo 3", make would run demo and only then object to the 3. A step
