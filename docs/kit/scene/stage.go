@@ -51,7 +51,7 @@ func perform(t *testing.T, server Server, script script, seed uint64, f *film) (
 	defer unix.Use(nil)
 	defer func() {
 		// Synctest objects to goroutines that never end, but a server may have them.
-		if cause := recover(); cause != nil && !(s.over && strings.HasPrefix(fmt.Sprint(cause), "deadlock")) {
+		if cause := recover(); cause != nil && (!s.over || !strings.HasPrefix(fmt.Sprint(cause), "deadlock")) {
 			panic(cause)
 		}
 	}()
