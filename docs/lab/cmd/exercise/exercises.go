@@ -41,22 +41,46 @@ func (x exercises) prepare(_ context.Context, scratch string) (checker, error) {
 		e := x.all[slices.IndexFunc(x.all, func(e catalogue.Exercise) bool { return e.Name == each.name })]
 		system := x.modelFor(e)
 		r := &result{task: each, onModel: system != ""}
-		replace, err := x.overlayFlag(scratch, each.work, x.answers, system)
-		if refused, ok := errors.AsType[refusal](err); ok {
-			r.Status, r.Output = verdict.Broken, strings.Split(refused.Error(), "\n")
-			return r, nil
-		} else if err != nil {
-			return nil, err
-		}
-		// Go's cache would keep a lucky pass, or a skip whose cause has gone.
-		cmd := exec.Command("go", "test", "-json", "-tags=exercise", "-vet=off", "-count=1", "-timeout=2m", replace, each.checks)
-		cmd.Dir = x.root
-		err = r.follow(ctx, cmd, scratch)
+		err := x.goTest(ctx, r, scratch, system, "")
 		if r.Status == verdict.Broken {
 			advise(e, r)
+		} else if _, noScenes := e.Read(sceneFile); err == nil && noScenes == nil && r.Finished() && !r.onModel {
+			err = x.playScenes(ctx, r, scratch)
 		}
 		return r, err
 	}, nil
+}
+
+// goTest adds to r the checks whose names match a pattern.
+func (x exercises) goTest(ctx context.Context, r *result, scratch, system, pattern string) error {
+	replace, err := x.overlayFlag(scratch, r.work, x.answers, system)
+	if refused, ok := errors.AsType[refusal](err); ok {
+		r.Status, r.Output = verdict.Broken, strings.Split(refused.Error(), "\n")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// Go's cache would keep a lucky pass, or a skip whose cause has gone.
+	cmd := exec.Command("go", "test", "-json", "-tags=exercise", "-vet=off", "-count=1", "-timeout=2m", "-failfast",
+		"-run="+pattern, replace, r.checks)
+	cmd.Dir, r.Status = x.root, ""
+	return r.follow(ctx, cmd, scratch)
+}
+
+// sceneFile holds the checks that are built only for the model kernel.
+const sceneFile = "scene_test.go"
+
+// playScenes follows the checks on the real kernel. An answer that has passed
+// those is not to blame if it uses something that the model lacks.
+func (x exercises) playScenes(ctx context.Context, r *result, scratch string) error {
+	before := r.Status
+	err := x.goTest(ctx, r, scratch, "linux", "^TestScenes$")
+	if r.Status == verdict.Broken {
+		r.Facts = append(r.Facts, verdict.Fact{Name: "scenes", Status: verdict.Skipped})
+		r.Reasons = slices.Concat(r.Reasons, []string{"the scenes need the model kernel, which cannot run this answer:"}, r.Output)
+		r.Status, r.Output = before, nil
+	}
+	return err
 }
 
 var switchedOff = regexp.MustCompile(`(?m)^//go:build (.* )?solution\b`)

@@ -13,21 +13,28 @@ import (
 	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/stages"
 )
 
-func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {
+func TestEveryCheckSendsTheReaderToASectionThatExists(t *testing.T) {
 	root, err := course.Root()
 	steptest.Must(t, err)
 	all, err := catalogue.Load(root)
 	steptest.Must(t, err)
 	reading := regexp.MustCompile(`check\.Reading = "([^"#]*)#?([^"]*)"`)
 	repo := os.DirFS(root)
+	files, err := fs.Glob(repo, stages.Dir+"/*_test.go")
+	steptest.Must(t, err)
+	ofStages := len(files) // some of the stages' files hold no checks
 	for _, e := range all {
-		checks, err := fs.ReadFile(repo, e.Dir()+"/check_test.go")
+		files = append(files, e.Dir()+"/check_test.go")
+	}
+	for i, name := range files {
+		checks, err := fs.ReadFile(repo, name)
 		steptest.Must(t, err)
 		sections := reading.FindAllStringSubmatch(string(checks), -1)
-		if len(sections) == 0 {
-			t.Errorf("%s does not set check.Reading", e.Name)
+		if len(sections) == 0 && i >= ofStages {
+			t.Errorf("%s does not set check.Reading", name)
 		}
 		for _, section := range sections {
 			file, anchor := section[1], section[2]
@@ -35,7 +42,7 @@ func TestEveryExerciseSendsTheReaderToASectionThatExists(t *testing.T) {
 			steptest.Must(t, err)
 			named := func(h *ast.Heading) bool { return manuscript.Anchor(h) == anchor }
 			if !slices.ContainsFunc(manuscript.Nodes[*ast.Heading](page.Tree), named) {
-				t.Errorf("%s: %s has no heading with the anchor %q", e.Name, file, anchor)
+				t.Errorf("%s: %s has no heading with the anchor %q", name, file, anchor)
 			}
 		}
 	}
