@@ -13,11 +13,19 @@ type kqueue struct{ epoll }
 
 // The filters and flags of a Kevent. The values are those of FreeBSD and macOS.
 const (
-	FilterRead, FilterWrite = -1, -2
+	FilterRead  = -1
+	FilterWrite = -2
 
-	KeventAdd, KeventDelete, KeventEnable, KeventDisable      = 0x1, 0x2, 0x4, 0x8
-	KeventOneShot, KeventClear, KeventReceipt, KeventDispatch = 0x10, 0x20, 0x40, 0x80
-	KeventError, KeventEOF                                    = 0x4000, 0x8000
+	KeventAdd      = 0x1
+	KeventDelete   = 0x2
+	KeventEnable   = 0x4
+	KeventDisable  = 0x8
+	KeventOneShot  = 0x10 // delete it after its first event
+	KeventClear    = 0x20 // edge-triggered
+	KeventReceipt  = 0x40 // report the change's result as an event
+	KeventDispatch = 0x80 // disable it after each event
+	KeventError    = 0x4000
+	KeventEOF      = 0x8000
 )
 
 // A Kevent is a change on its way in, and an event on its way out.

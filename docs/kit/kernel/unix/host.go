@@ -1,3 +1,4 @@
+//nolint:revive // the names are those of x/sys, which documents them
 package unix
 
 // The names in the files called host*.go are the real system's own.

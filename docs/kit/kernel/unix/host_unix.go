@@ -1,5 +1,6 @@
 //go:build unix
 
+//nolint:revive // the names are those of x/sys, which documents them
 package unix
 
 import (

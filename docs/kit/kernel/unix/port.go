@@ -1,3 +1,4 @@
+//nolint:revive // the names are those of x/sys, which documents them
 package unix
 
 import (

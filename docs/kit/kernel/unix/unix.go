@@ -2,6 +2,8 @@
 // calls that the model kernel serves. It only translates. Constants have the
 // values that they have on Linux, but errors and signals are the host's own,
 // so they compare equal to those of packages syscall and os.
+//
+//nolint:revive // the names are those of x/sys, which documents them
 package unix
 
 import (
