@@ -62,7 +62,7 @@ func neighbours(t *testing.T, e catalogue.Exercise) (given, taken []string) {
 func digest(text string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))) }
 
 // unlikely matches names that a learner would not have declared.
-var unlikely = regexp.MustCompile(`^(_$|Test|Benchmark|check)|check$|test$`)
+var unlikely = regexp.MustCompile(`^(_$|scene$|Test|Benchmark|check)|check$|test$`)
 
 // The starter and solution are the released ones, so verify shows that a
 // released file fails and passes as it did. The names show it for any other.
