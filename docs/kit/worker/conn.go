@@ -30,18 +30,20 @@ type Conn struct {
 
 var lastID int
 
-// Dial connects to whichever program has the port.
+// Dial connects to whichever program has the port, which may be this one.
 func Dial(address string, patience time.Duration) (*Conn, error) {
 	addr, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return nil, err
 	}
-	server := ports[int(addr.Port())]
-	if server == nil {
-		return nil, syscall.ECONNREFUSED
-	}
 	lastID++
-	c := &Conn{server: server, id: lastID, addr: addr, changed: make(chan struct{}), room: bridge.Window}
+	server, id := ports[int(addr.Port())], lastID
+	if server == nil && bridge.Inward == nil {
+		return nil, syscall.ECONNREFUSED
+	} else if server == nil {
+		server, id, bridge.Outward = self, -id, self.receive
+	}
+	c := &Conn{server: server, id: id, addr: addr, changed: make(chan struct{}), room: bridge.Window}
 	server.conns[c.id] = c
 	c.send(bridge.Message{Op: bridge.Dial, N: int(addr.Port())})
 	if err := c.await(new(time.Now().Add(patience)), func() bool { return c.answered }); err != nil {

@@ -39,6 +39,7 @@ func (s Status) ExitCode() int { return int(s) }
 var (
 	programs []*Program
 	ports    = map[int]*Program{}
+	self     = &Program{conns: map[int]*Conn{}}
 )
 
 // Start runs the program that the page has provided under the name args[0].
@@ -81,7 +82,13 @@ func callback(f func([]js.Value)) js.Func {
 	})
 }
 
-func (p *Program) send(m bridge.Message) { p.process.Call("send", m.Encode()) }
+func (p *Program) send(m bridge.Message) {
+	if p == self {
+		bridge.Inward(m)
+	} else {
+		p.process.Call("send", m.Encode())
+	}
+}
 
 func (p *Program) receive(m bridge.Message) {
 	switch c := p.conns[m.Conn]; {

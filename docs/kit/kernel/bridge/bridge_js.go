@@ -57,7 +57,17 @@ type link struct {
 	ending, closing, eof bool
 }
 
-func send(m Message) { js.Global().Call("send", m.Encode()) }
+// A check may also connect to a socket of its own. Such a connection has a
+// negative number, and its messages go through these. New sets Inward.
+var Inward, Outward func(Message)
+
+func send(m Message) {
+	if m.Conn < 0 {
+		Outward(m)
+	} else {
+		js.Global().Call("send", m.Encode())
+	}
+}
 
 // New returns a kernel whose clients are in the worker that started this one.
 func New() *kernel.Kernel {
@@ -65,6 +75,7 @@ func New() *kernel.Kernel {
 	b.nextPort, _ = strconv.Atoi(os.Getenv(FirstPort))
 	limit, _ := strconv.Atoi(os.Getenv(Descriptors))
 	b.k = kernel.New(kernel.Config{Descriptors: limit, Observer: b, Stdout: os.Stdout, Stderr: os.Stderr, Reserve: b.reserve})
+	Inward = b.receive
 	js.Global().Set("receive", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		b.receive(Decode(args[0]))
 		return nil
