@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
 )
@@ -39,7 +40,7 @@ func (f fixture) awaitRead(c conn) {
 // awaitDelivered waits until the server's kernel has all that c has sent.
 func (c conn) awaitDelivered() {
 	c.t.Helper()
-	steptest.NeedLinux(c.t)
+	steptest.Must(c.t, child.Watchable())
 	raw, err := c.SyscallConn()
 	steptest.Must(c.t, err)
 	steptest.Eventually(c.t, "the requests to arrive", func() (done bool) {
@@ -90,6 +91,7 @@ func TestRequestsStillInTheKernelRunAfterAReset(t *testing.T) {
 }
 
 func TestRequestsStillInTheKernelRunAtShutdown(t *testing.T) {
+	steptest.Must(t, child.Watchable()) // awaitDelivered cannot skip from the loop's goroutine
 	f := start(t, Config{})
 	accepted, queued := f.dial(), conn{}
 	accepted.ask("PING\n", "+PONG\r\n")
@@ -118,6 +120,9 @@ func TestTheOutputLimitLosesNoEarlierReplyAndNoLaterRequest(t *testing.T) {
 // The jobs are in the server's kernel when the connection ends. The client has been
 // quiet for over a second, then reads slowly, and sends as it reads.
 func TestPoppedJobsReachAClientThatIsStillSending(t *testing.T) {
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel's buffers do not hold a megabyte")
+	}
 	const jobs = 1000
 	job := large()[:1000]
 	for name, ending := range map[string]struct {

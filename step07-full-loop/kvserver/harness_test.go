@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
@@ -100,6 +101,9 @@ func (f fixture) awaitSession(what string, done func(*session) bool) {
 // inOneTurn holds the loop while act runs, so that it then sees all the results at once.
 func (f fixture) inOneTurn(act func()) {
 	f.t.Helper()
+	if child.OnModel() {
+		f.t.Skip("skipped: what a client does reaches the model kernel a moment later")
+	}
 	gate := make(chan struct{})
 	defer close(gate)
 	steptest.Must(f.t, f.server.loop.Post(func() { gate <- struct{}{}; <-gate }))

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step07-full-loop/resp"
 	"eventloop/step07-full-loop/store"
@@ -18,6 +19,9 @@ func TestTheParserAndTheStoreAgreeOnWhatIsShared(t *testing.T) {
 }
 
 func TestALargeValueIsAllocatedOnceWhereverItGoes(t *testing.T) {
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel allocates")
+	}
 	value := bulk(large())
 	for _, talk := range [][2]string{
 		{array("SET", "k", large()) + "GET k\nMGET k k\n", "+OK\r\n" + value + "*2\r\n" + value + value},

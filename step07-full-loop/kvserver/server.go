@@ -130,7 +130,8 @@ func (s *server) shutDown() {
 	s.listener.Close()
 	for _, c := range s.clients {
 		s.attend(c)
-		s.dismiss(c)
+		s.readRest(c)
+		s.endInput(c)
 	}
 	s.loop.AddTimeEvent(ae.TimeEvent{After: grace, Fire: s.loop.Stop})
 }
