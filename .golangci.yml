@@ -14,6 +14,9 @@ linters:
       - path: exercises/
         linters: [revive]
         text: package-comments
+      # A stage's facts are subtests, which thelper takes for helpers.
+      - path: docs/stages/
+        linters: [thelper]
 formatters:
   enable: [gofmt]
 issues:
