@@ -39,9 +39,10 @@ func withhold(stage string) error {
 			problems = append(problems, rewrite(repo, stage, file, flags))
 		}
 	}
-	// With stage 0 as the whole source, make new works as before.
+	// With stage 0 as the whole source, make new and the playground work as before.
 	for name, text := range start {
-		problems = append(problems, course.WriteFile(filepath.Join(stage, stages.SourceDir, name+".txt"), []byte(text)))
+		problems = append(problems, course.WriteFile(filepath.Join(stage, stages.SourceDir, name+".txt"), []byte(text)),
+			course.WriteFile(filepath.Join(stage, stages.AnswerDir, name), []byte(text)))
 	}
 	return errors.Join(problems...)
 }

@@ -19,7 +19,7 @@ func TestTheStudentsCopyKeepsHintsAndLosesAnswersAndNotes(t *testing.T) {
 		"docs/answers/exercises/a/starter.txt":    {"starter", "starter"},
 		"docs/answers/exercises/a/solution.patch": {"answer", ""},
 		"docs/answers/exercises/a/wrong.txt":      {"nearly", ""},
-		"docs/answers/myloop/main.go":             {"answer", ""},
+		"docs/answers/myloop/main.go":             {"answer", "package main\n"},
 		"docs/answers/myloop/source/loop.go.txt":  {"//@ 1-\npackage main\n//@\n", ""},
 		"docs/answers/myloop/source/main.go.txt":  {"package main\n\nvar a = flag.Bool(\"loud\") //@ 1-\n", "package main\n"},
 		"docs/workshop/guide.md":                  {"# Guide\n", ""},

@@ -102,8 +102,8 @@ func ReadText(file string) (string, error) {
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }
 
-// HasAnswers is false in the students' archive.
+// HasAnswers is false in the students' archive, whose loop is only an empty main.
 func HasAnswers(root string) bool {
-	_, err := os.Stat(filepath.Join(root, AnswersDir, "myloop", "main.go"))
+	_, err := os.Stat(filepath.Join(root, AnswersDir, "myloop", "loop.go"))
 	return err == nil
 }
