@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"eventloop/docs/kit/check"
-	"eventloop/docs/kit/child"
+	checkchild "eventloop/docs/kit/child"
 	"eventloop/docs/kit/steptest"
 )
 
@@ -27,7 +27,7 @@ func TestAnswer(t *testing.T) {
 	check.Serving(t, "the kernel keeps the list of 1,100 clients", func(t *testing.T, s check.Server) {
 		t.Helper()
 		check.Equal(t, "clients served", s.Crowd(1100), 1100)
-		if child.OnModel() {
+		if checkchild.OnModel() {
 			return // the scenes see which call it waits in
 		}
 		// An instance's file has a "tfd:" line for each descriptor that it watches.
