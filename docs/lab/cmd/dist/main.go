@@ -81,6 +81,7 @@ func pack(ctx context.Context, root, archive string, students bool) error {
 		}
 		cmd := exec.Command(program)
 		cmd.Args[0], cmd.Dir = tool, stage
+		cmd.Env = append(os.Environ(), "EVENTLOOP_BIN="+filepath.Join(scratch, "bin")) // or what it builds would be packed
 		if err := proc.Run(ctx, cmd); err != nil {
 			return err
 		}

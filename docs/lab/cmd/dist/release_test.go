@@ -47,6 +47,9 @@ func unpack(t *testing.T, students bool, buildCache string) room {
 	if err := proc.Run(t.Context(), exec.Command("tar", "-xzf", archive, "-C", dir)); err != nil {
 		t.Fatal(err)
 	}
+	if _, err := os.Stat(filepath.Join(dir, folder, ".bin")); err == nil {
+		t.Error("built programs were packed")
+	}
 	return room{filepath.Join(dir, folder), []string{
 		"PATH=" + pathWithoutGitOrNode(t), "HOME=" + t.TempDir(), "GOENV=off", "GOFLAGS=-modcacherw",
 		"GOPROXY=off", "GOMODCACHE=" + moduleCache, "GOCACHE=" + buildCache,
