@@ -22,6 +22,7 @@ type Option struct{ Level, Name int }
 
 // The options that the model acts on. Any other is only remembered.
 var (
+	ReuseAddress  = Option{1, 2} // the bridge passes it on
 	PendingError  = Option{1, 4}
 	SendBuffer    = Option{1, 7}
 	ReceiveBuffer = Option{1, 8}

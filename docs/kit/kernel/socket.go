@@ -175,7 +175,7 @@ func (s *socket) shutdown(read, write bool) (err error) {
 }
 
 func (s *socket) close() {
-	linger, lingers := s.options.values[Linger]
+	linger, lingers := s.values[Linger]
 	if s.connected() && (!s.receive.empty() || lingers && linger == 0) {
 		s.abort() // the peer must learn that its bytes were not read
 	}

@@ -7,6 +7,7 @@
 package bridge
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +40,9 @@ type bridge struct {
 	listening atomic.Bool
 	notice    sync.Once
 	stdin     sync.Once
+
+	binding sync.Mutex // held through a call of bind
+	reuse   int        // SO_REUSEADDR, of the socket being bound
 
 	mu    sync.Mutex
 	links map[*kernel.Client]*link
@@ -79,12 +83,18 @@ func (b *bridge) reserve(addr netip.AddrPort) (netip.AddrPort, func(), error) {
 	if addr.Addr().Is6() {
 		network = "tcp6"
 	}
-	ln, err := net.ListenTCP(network, net.TCPAddrFromAddrPort(addr))
+	// Package net always sets SO_REUSEADDR, which would hide a program's forgetting to.
+	config := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
+		return raw.Control(func(fd uintptr) {
+			_ = syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_REUSEADDR, b.reuse) // it cannot fail on a new socket
+		})
+	}}
+	ln, err := config.Listen(context.Background(), network, addr.String())
 	if err != nil {
 		return addr, nil, kernel.Errno(err)
 	}
 	addr = netip.AddrPortFrom(addr.Addr(), addressOf(ln.Addr()).Port())
-	go b.accept(ln)
+	go b.accept(ln.(*net.TCPListener))
 	return addr, func() { ln.Close() }, nil
 }
 
@@ -141,6 +151,10 @@ func (b *bridge) Enter(c *kernel.Call) {
 			}()
 		})
 	}
+	if c.Name == "bind" {
+		b.binding.Lock()
+		b.reuse, _ = b.k.GetOption(c.FD, kernel.ReuseAddress) // if it fails, so will bind
+	}
 	if (c.Waits || c.Name == "accept") && b.listening.Load() { // by now it has said where it listens
 		b.notice.Do(func() { fmt.Fprintln(os.Stderr, Notice) })
 	}
@@ -149,6 +163,9 @@ func (b *bridge) Enter(c *kernel.Call) {
 func (b *bridge) Sleep(*kernel.Call) {}
 
 func (b *bridge) Leave(c *kernel.Call) {
+	if c.Name == "bind" {
+		b.binding.Unlock()
+	}
 	if c.Name == "listen" && c.Err == nil {
 		b.listening.Store(true)
 	}
