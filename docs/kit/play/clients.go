@@ -77,9 +77,9 @@ func (c *client) view() ClientView {
 			state = append(state, text)
 		}
 	}
-	add(len(c.unsent) > 0, recording.Plural(len(c.unsent), "byte")+" still to send")
+	add(len(c.unsent) > 0, recording.Plural(len(c.unsent), "byte")+" unsent")
 	add(c.finished && len(c.unsent) == 0, "has finished sending")
-	add(c.deaf, fmt.Sprintf("not reading (%d unread)", c.Unread()))
+	add(c.deaf, "not reading")
 	add(len(state) == 0, "connected")
 	return ClientView{c.Name, c.ended + strings.Join(state, ", "), slices.Clone(c.talk), c.offers()}
 }

@@ -41,7 +41,7 @@ func (l Lesson) flood() string {
 var Lessons = []Lesson{
 	{
 		Title: "Blocking I/O", Chapter: "01-blocking-io", Step: 1, Option: "-threads",
-		Idea:     "A read sleeps on an empty buffer, and a write sleeps on a full one.",
+		Idea:     "An echo server. Its read sleeps on an empty buffer, and its write on a full one.",
 		Missions: []Mission{makeBobWait, blockAWrite, serveTwoAtOnce},
 	},
 	{

@@ -23,7 +23,7 @@ const (
 	oneClient  = "connect,run,"
 	twoClients = "connect,connect,run,"
 	stall      = oneClient + "stop:Alice,flood:Alice,run"
-	stallTask  = "Have Alice stop reading, and then flood. Run. "
+	stallTask  = "With Alice connected, press Stop reading, then Flood, and run. "
 	bothSend   = twoClients + "send:Alice:hello,send:Bob:hello"
 	inACrowd   = "connect,crowd,run,send:Alice:hello,run"
 )
@@ -177,7 +177,7 @@ var moveATimer = Mission{
 }
 
 var closeASilentClient = Mission{
-	Title: "Close a silent client", Task: "Connect a client, let 5 seconds pass, and run.",
+	Title: "Close a silent client", Task: "Connect a client, and run. Let 5 seconds pass, and run again.",
 	Moral:  "No descriptor was ready. The wait timed out, and a timer's callback closed the client.",
 	Answer: oneClient + "pass:5000,run",
 	met:    func(h history) bool { return h.now().is(recording.Working, "close") && h.now().within("Process") },
@@ -191,16 +191,16 @@ var fillTheInbox = Mission{
 }
 
 var payAfterStop = Mission{
-	Title: "Send what is owed", Task: stallTask + "Press Ctrl-C, and run. Then let her read, and run.",
+	Title: "Send what is owed", Task: "Start again. " + stallTask + "Press Ctrl-C, and run. Then let her read, and run.",
 	Moral:  "Run has returned, but finish takes more turns, so that every byte that was read is echoed.",
 	Answer: stall + ",ctrl-c,run,resume:Alice,run",
 	met:    func(h history) bool { return h.now().is(recording.Working, "write") && h.now().within("finish") },
 }
 
 var runOutOfGrace = Mission{
-	Title: "Give up on a client", Task: "Start again, and do the same. This time she never reads: let 5 seconds pass.",
+	Title: "Give up on a client", Task: "Start again. " + stallTask + "Press Ctrl-C, and let 5 seconds pass.",
 	Moral:  "After two seconds her timer closes her, so one stuck client cannot keep the server from stopping.",
-	Answer: stall + ",ctrl-c,run,pass:5000",
+	Answer: stall + ",ctrl-c,pass:5000",
 	met:    func(h history) bool { return closeASilentClient.met(h) && h.now().within("finish") },
 }
 

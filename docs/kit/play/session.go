@@ -60,6 +60,7 @@ type Moment struct {
 	Sum     string       `json:"sum,omitempty"` // how the last wait got its timeout
 	Clients []ClientView `json:"clients,omitempty"`
 	Offers  []string     `json:"offers"`         // the moves, other than a client's, that are open
+	Next    string       `json:"next,omitempty"` // the client that will connect next
 	Done    []int        `json:"done,omitempty"` // missions
 }
 
@@ -217,6 +218,9 @@ func (s *Session) show(move string, f recording.Frame, call *kernel.Call) {
 	}
 	if call != nil && call.Waits && call.Slept == 0 && m.Program.Timers != nil {
 		m.Sum = sum(m.Program.Timers, m.Clock, call.Timeout)
+	}
+	if len(s.clients) < len(names) {
+		m.Next = names[len(s.clients)]
 	}
 	for _, c := range s.clients {
 		m.Clients = append(m.Clients, c.view())

@@ -19,11 +19,15 @@ func writes(c *kernel.Call) bool {
 	return strings.HasPrefix(c.Name, "write") || strings.HasPrefix(c.Name, "send")
 }
 
+// optionNames has those that package sock sets, which the model knows only by number.
+var optionNames = strings.NewReplacer("1/2=", "SO_REUSEADDR=", "1/9=", "SO_KEEPALIVE=", "6/1=", "TCP_NODELAY=",
+	"6/4=", "TCP_KEEPIDLE=", "6/5=", "TCP_KEEPINTVL=", "6/6=", "TCP_KEEPCNT=")
+
 // request writes a call without its result, and with names for descriptors.
 func (n *Narrator) request(c *kernel.Call) string {
 	var args []string
 	if c.Op != "" {
-		args = append(args, c.Op)
+		args = append(args, optionNames.Replace(c.Op))
 	}
 	if c.FD >= 0 && !c.Waits && len(c.Watch) == 0 {
 		args = append([]string{n.Name(c.FD)}, args...)
@@ -104,7 +108,7 @@ var plainSentences = map[string]string{
 	"bind":          "Gives the socket an address.",
 	"listen":        "The kernel will now queue callers, in the backlog.",
 	"getsockname":   "Asks which address the socket has.",
-	"open":          "Opens a file. The listener keeps one as a spare descriptor.",
+	"open":          "Keeps a spare descriptor in reserve.",
 	"epoll_create1": "Makes an epoll instance. The kernel will keep its interest set.",
 	"pipe":          "Makes a pipe. A byte in it can wake the loop.",
 	"ioctl":         "Asks how many bytes are still waiting.",
@@ -186,7 +190,7 @@ func writeSentence(c *kernel.Call, who string, mood Mood) string {
 	case c.Client == nil:
 		return "Writes to " + who + "."
 	}
-	return fmt.Sprintf("Puts %s in %s's send buffer. They go on as soon as there is room.", Plural(c.Result, "byte"), who)
+	return fmt.Sprintf("Puts %s in %s's send buffer, for the kernel to deliver.", Plural(c.Result, "byte"), who)
 }
 
 func controlSentence(c *kernel.Call, who string) string {

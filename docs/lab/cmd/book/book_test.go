@@ -25,7 +25,7 @@ var fixture = map[string]string{
 		"![alone](img/a.svg)\n\n'''console\n$ make run\nlistening\n$ make connect\nhello⏎\nhello\n'''\n",
 	"docs/02-busy-poll.md": "# Two\n\n## Questions\n\nA spinning '<b>core</b>'. [Try](../step02-busy-poll/exercises/a/README.md)\n\n" +
 		"'''text\n" + strings.Repeat("wide ", 60) + "\n'''\n\n| a |\n|---|\n| " + strings.Repeat("x", 200) + " |\n",
-	"docs/unlisted.md":          "# Unlisted\n",
+	"docs/unlisted.md":          "# Unlisted\n\n[recorded](playground.md?show=kv&act=3#recordings)\n",
 	"docs/workshop/README.md":   "# Teach\n\n[Guide](guide.md), [deck](slides/a.md)\n",
 	"docs/workshop/guide.md":    "# Guide\n\nA spoiler.\n",
 	"docs/workshop/slides/b.md": "# Second deck\n",
@@ -40,7 +40,6 @@ var fixture = map[string]string{
 	"step02-busy-poll/echo/echo.go":          "package echo\n",
 	"docs/workshop/slides/a.md":              "# Deck\n",
 	"docs/img/a.svg":                         `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="9"><text font-size="19"/></svg>`,
-	"docs/traces/replay.html":                "replay",
 	"step01-blocking-io/main.go":             "package main\n",
 	"step01-blocking-io/server.go":           "package main\n\nfunc serve() { print(\"<img src=x>\") }\n",
 	"step02-busy-poll/main.go":               "package main\n",
@@ -81,7 +80,7 @@ func checkLinks(t *testing.T, site fs.FS) {
 	for queue := []string{"index.html"}; len(queue) > 0; queue = queue[1:] {
 		for _, m := range linkAttribute.FindAllStringSubmatch(pages[queue[0]], -1) {
 			file, anchor, local := manuscript.Resolve(queue[0], html.UnescapeString(m[2]))
-			if !local {
+			if !local || file == manuscript.PlayAddress { // which has tests of its own
 				continue
 			}
 			_, seen := pages[file]
@@ -109,7 +108,8 @@ func TestPagesShowWhatTheyShould(t *testing.T) {
 	for _, c := range []struct{ page, want string }{
 		{"01-blocking-io.html", `href="source/step01-blocking-io/server.go.html#L3"`},
 		{"01-blocking-io.html", `<span class="string">&#34;&lt;img src=x&gt;&#34;</span>`},
-		{"02-busy-poll.html", `href="traces/replay.html#show=step02">Replay`},
+		{"02-busy-poll.html", `href="play/index.html#step=02">Playground`},
+		{"unlisted.html", `href="play/index.html#show=kv&amp;act=3">recorded`},
 		{"changes.html", `class="line added"><span class="keyword">var</span> spin`},
 		{"print.html", `href="#p2-questions">on`},
 		{"print.html", "<details open>"},

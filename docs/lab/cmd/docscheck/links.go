@@ -45,7 +45,7 @@ func (c *checker) follow(file, anchor string) error {
 		file = path.Join(file, "README.md")
 	}
 	switch {
-	case anchor == "" || path.Ext(file) == ".html": // a replay reads its own fragment
+	case anchor == "":
 		return nil
 	case path.Ext(file) == ".md":
 		return c.findHeading(file, anchor)

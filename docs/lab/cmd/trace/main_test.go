@@ -22,13 +22,14 @@ import (
 
 var repository = shelf{filepath.Join("..", "..", "..", "..")}
 
-// scratch returns a copy of the committed recordings, for tests that write.
+// scratch returns a copy of the committed recordings and the book's theme, for tests that write.
 func scratch(t *testing.T) shelf {
 	t.Helper()
 	s := shelf{t.TempDir()}
-	err := os.CopyFS(filepath.Join(s.root, committedDir), os.DirFS(filepath.Join(repository.root, committedDir)))
-	if err != nil {
-		t.Fatal(err)
+	for _, dir := range []string{"docs/traces", "docs/lab/cmd/book/assets"} {
+		if err := os.CopyFS(filepath.Join(s.root, dir), os.DirFS(filepath.Join(repository.root, dir))); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return s
 }
@@ -57,19 +58,9 @@ func needStrace(t *testing.T) {
 	labtest.Need(t, "strace")
 }
 
-func TestCommittedPageIsUpToDate(t *testing.T) {
-	want, err := repository.page()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, err := os.ReadFile(filepath.Join(repository.root, committedPage)); err != nil || !bytes.Equal(got, want) {
-		t.Errorf("%s is stale or missing: run make traces ARGS=-pages", committedPage)
-	}
-}
-
 func TestRecordingsKnowEveryTimeout(t *testing.T) {
 	for _, subject := range scene.Subjects {
-		recording, err := repository.load(subject.Name)
+		recording, err := story.LoadCommitted(repository.root, subject.Name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,8 +74,9 @@ func TestRecordingsKnowEveryTimeout(t *testing.T) {
 }
 
 func TestStoriesAreShortAndHaveEveryAct(t *testing.T) {
+	s := scratch(t)
 	for _, subject := range scene.Subjects {
-		text := output(t, repository, "-step", subject.Name, "-recorded")
+		text := output(t, s, "-step", subject.Name, "-recorded")
 		wantText(t, text, scene.Acts...)
 		if lines := strings.Count(text, "\n"); lines > 70 {
 			t.Errorf("%s takes %d lines", subject.Name, lines)
@@ -99,7 +91,7 @@ func TestStoriesAreShortAndHaveEveryAct(t *testing.T) {
 
 func TestANarrowStoryFitsEightyColumns(t *testing.T) {
 	for _, subject := range scene.Subjects {
-		recording, err := repository.load(subject.Name)
+		recording, err := story.LoadCommitted(repository.root, subject.Name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -137,7 +129,7 @@ func TestLiveTracesTellTheRecordedStories(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			recorded, err := repository.load(subject.Name)
+			recorded, err := story.LoadCommitted(repository.root, subject.Name)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -162,8 +154,8 @@ func TestLiveTracePassesFlagsOnAndWritesAPage(t *testing.T) {
 	s := scratch(t)
 	wantText(t, output(t, s, "-step", " Step07 ", "-backend", "select"),
 		"Traced just now", "select(read [listener wakeup alice bob ", "docs/_out/trace-step07.html")
-	page, err := os.ReadFile(filepath.Join(s.root, liveDir, "trace-step07.html"))
-	if want := "-backend select (live)"; !bytes.Contains(page, []byte(want)) {
+	page, err := os.ReadFile(filepath.Join(s.root, "docs/_out/trace-step07.html"))
+	if want := `"first":"show=traced"`; !bytes.Contains(page, []byte(want)) {
 		t.Errorf("the page lacks %q (error: %v)", want, err)
 	}
 }
@@ -214,9 +206,13 @@ func TestInterruptingLeavesNoProcess(t *testing.T) {
 }
 
 func TestWithoutStraceTheRecordingIsToldAndSaysSo(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
+	onlyGo := t.TempDir()
+	if err := os.Symlink(labtest.Need(t, "go"), filepath.Join(onlyGo, "go")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", onlyGo)
 	s := scratch(t)
-	wantText(t, output(t, s, "-step", "3"), "A recording made on Linux, because strace", "docs/traces/replay.html#show=step03")
+	wantText(t, output(t, s, "-step", "3"), "A recording made on Linux, because strace", "docs/_out/trace-step03.html")
 	if err := run(t.Context(), s, []string{"-record"}, nil); err == nil {
 		t.Error("-record succeeded without strace")
 	}

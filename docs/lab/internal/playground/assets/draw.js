@@ -56,16 +56,16 @@ function drawDescriptor(d, before) {
     d.note && element("small", d.note));
 }
 
-/** @type {(now: Frame["kernel"], before: Frame["kernel"]) => Node[]} */
-function drawKernel({ descriptors = [], watcher }, before) {
+/** @type {(now: Frame["kernel"], before: Frame["kernel"], traced: boolean) => Node[]} */
+function drawKernel({ descriptors = [], watcher }, before, traced) {
   const parts = descriptors.map((d) => drawDescriptor(d, before.descriptors?.find(({ name }) => name === d.name)));
   if (!watcher) return parts.length ? parts : [box("p", "empty", "No sockets are open.")];
   const interests = drawList((watcher.interests ?? []).map((row) =>
     box("li", freshness(row, before.watcher?.interests), `${row.name} `, box("i", row.value.includes("write") ? "full" : "", row.value))));
   const ready = drawNames(watcher.ready, before.watcher?.ready);
-  return watcher.kept
-    ? [...parts, drawPart("Interest set", `What ${watcher.name} watches for.`, interests), drawPart("Ready list", "What the next wait will check.", ready)]
-    : [...parts, drawPart(`Given to ${watcher.name}`, "Forgotten when it returns.", interests), drawPart("Its answer", "What is ready.", ready)];
+  return [...parts,
+    watcher.kept ? drawPart("Interest set", `What ${watcher.name} watches for.`, interests) : drawPart(`Given to ${watcher.name}`, "Forgotten after the call.", interests),
+    watcher.kept && !traced ? drawPart("Ready list", "The next wait checks these.", ready) : drawPart("The answer", "What the call found ready.", ready)];
 }
 
 /** @type {(frame: Frame, before: Frame, name: (callback?: Place | null) => string) => Node[]} */
@@ -76,16 +76,16 @@ function drawStructures({ program: now = {}, sum }, { program: before = {}, sum:
   const row = (className, ...cells) => box("tr", className, ...cells.map((cell) => element("td", cell)));
   const parts = [];
   if (now.map) {
-    parts.push(drawPart("The map", "From descriptor to callbacks.", table(["fd", "onRead", "onWrite"], now.map.map((entry) =>
+    parts.push(drawPart("The map", "From fd to callbacks.", table(["fd", "onRead", "onWrite"], now.map.map((entry) =>
       row(freshness(entry, before.map), /^\d/.test(entry.name) ? entry.name : `${entry.fd} ${entry.name}`, name(entry.onRead), name(entry.onWrite))))));
   }
   if (now.timers) {
     const timers = now.timers.map((timer) => box("li", freshness(timer, before.timers),
       element("b", `${timer.when} ms`), ` ${name(timer.fire)} `, element("i", timer.every ? `every ${timer.every} ms` : (timer.owner ?? ""))));
-    parts.push(drawPart("The timer list", "By deadline, from head to tail.", drawList(timers, "chain"),
+    parts.push(drawPart("The timer list", "The head comes first.", drawList(timers, "chain"),
       box("p", "sum", element("small", "Timeout of the last wait"), box("code", sum === oldSum ? "" : "fresh", sum ?? "none yet"))));
   }
-  if (now.inbox) parts.push(drawPart("The inbox", "Posted by other goroutines.", drawNames(now.inbox.map(name), before.inbox?.map(name))));
+  if (now.inbox) parts.push(drawPart("The inbox", "From other goroutines.", drawNames(now.inbox.map(name), before.inbox?.map(name))));
   if (now.hook) parts.push(drawPart("The hook", "It runs before each wait.", drawNames([name(now.hook)], [name(before.hook)])));
   if (now.owed) {
     parts.push(drawPart("Owed", "Read, but not yet written back.", drawList(now.owed.map((owed) =>

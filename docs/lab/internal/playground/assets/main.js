@@ -101,7 +101,7 @@ async function openLesson({ do: moves = "run" }) {
   const lesson = lessons[chapter - 1];
   if (here !== place) return;
   if (!lesson) throw new Error(`There is no chapter “${here.step}” to play. Choose one at the top of the page.`);
-  const recorded = { text: "See a real kernel", href: addressOf({ show: lesson.redis ? "kv" : `step0${lesson.step}` }) };
+  const recorded = { text: "On a real kernel", href: addressOf({ show: lesson.redis ? "kv" : `step0${lesson.step}` }) };
   showHeading(mine?.title ?? `${chapter}. ${lesson.title}`, mine ? "Your own code, on the model kernel." : lesson.idea, chapter, recorded);
   find("#option").hidden = !lesson.option || !!mine;
   find("#option code").textContent = lesson.option ?? "";
@@ -188,6 +188,11 @@ function pressKey(event) {
 
 option.onchange = () => go({ ...place, option: option.checked ? "on" : "" });
 onPress(find("#show-me"), showMe);
+onPress(find("#key-link"), () => {
+  find("#key").toggleAttribute("open", true);
+  find("#key summary").focus();
+  find("#key").scrollIntoView();
+});
 onPress(find(".skip"), () => find("#controls").focus());
 onPress(find("#edit-button"), () => {
   const { edit, ...rest } = place, chapter = [...find("#chapters").children].findIndex((chip) => chip.ariaCurrent === "true") + 1;

@@ -35,7 +35,8 @@ class SourcePane {
    */
   show(stack, place = stack.findLast(({ plumbing }) => !plumbing)) {
     const code = find("#code");
-    find("#stack").replaceChildren(element("span", place?.file ?? "No line is running."), ...stack.map((caller, depth) =>
+    const file = Object.assign(element("span", place?.file.replace(/^step[^/]+\//, "") ?? "No line is running."), { title: place?.file ?? "" });
+    find("#stack").replaceChildren(file, ...stack.map((caller, depth) =>
       Object.assign(box("button", "quiet", caller.func), {
         ariaCurrent: String(caller === place),
         onclick: () => {
@@ -88,11 +89,12 @@ class ClientsPane {
   clear() { find("#cards").replaceChildren(); }
 
   /** @param {Frame} frame */
-  show({ clients = [], offers = [], clock = 0 }) {
+  show({ clients = [], offers = [], clock = 0, next = "" }) {
     for (const button of find("#clients").querySelectorAll("button")) {
       if (button.dataset.move) enable(button, offers.includes(button.dataset.move.split(":")[0]));
     }
-    find("#clock").textContent = `${clock} ms`;
+    find("#clock").textContent = `The time is ${clock} ms.`;
+    find("[data-move=connect]").textContent = `Connect ${next}`;
     const cards = find("#cards");
     while (cards.children.length > clients.length) cards.lastElementChild?.remove();
     for (const [i, client] of clients.entries()) this.#update(cards.children[i] ?? cards.appendChild(this.#card(client.name)), client);

@@ -92,6 +92,7 @@ interface Frame {
   sum?: string;
   clients?: Caller[];
   offers?: string[];
+  next?: string;
   done?: number[];
   /** What the program printed on the way here. The page adds it. */
   printed?: string;

@@ -35,6 +35,9 @@ class Viewer {
 
   get #frames() { return this.run?.frames ?? []; }
 
+  /** Resolves when all that the reader has asked for is on the page. */
+  get settled() { return this.#queue; }
+
   /** The frames at which a recording's acts begin. */
   get acts() { return Viewer.#actsOf(this.#frames); }
 
@@ -157,7 +160,8 @@ class Viewer {
     find("#status").textContent = later || !live ? `Event ${this.at + 1} of ${frames.length}.` : frame.status ? statuses[frame.status] : "Ended.";
     find("#counts").replaceChildren(...drawCounts(frame, this.#chapter));
 
-    find("#kernel-parts").replaceChildren(...drawKernel(frame.kernel, before.kernel));
+    find("#kernel-parts").replaceChildren(...drawKernel(frame.kernel, before.kernel, !hasSource));
+    find("#kernel-title small").textContent = hasSource ? "A model. It holds the sockets." : "As far as the calls show.";
     find("#structures").replaceChildren(...drawStructures(frame, before, (callback) => this.source.name(callback)));
     if (live) this.clients.show(frame);
     this.missions.notice(frame);
