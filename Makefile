@@ -101,9 +101,9 @@ demo:
 	@$(needs_step) $(call tool,demo) $(options) $(ARGS)
 
 ## play STEP=04 ## step through it in a browser, as its clients
-play.options = STEP NAME DIR
+play.options = STEP NAME DIR ARGS
 play:
-	@$(call tool,book) -play $(options)
+	@$(call tool,book) -play $(options) -- $(ARGS)
 
 ## trace STEP=03 ## a step's system calls, as a story and a replay; also STEP=redis
 trace.options = STEP NAME DIR ARGS

@@ -18,7 +18,7 @@ const (
 	// mostUnsent bounds what a client can have waiting to go out.
 	mostUnsent = 1000
 	// A client shows the end of its talk: this many lines, and this much of each.
-	mostLines, mostLetters = 4, 160
+	mostLines, mostLetters = 4, 600
 )
 
 var names = []string{"Alice", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi"}

@@ -77,7 +77,7 @@ var oweBytes = Mission{
 var wasteCalls = Mission{
 	Title: "Waste 500 calls", Task: "Add 100 idle clients, and run until 500 calls have been wasted.",
 	Moral:  "Every lap asks every client. A real server does this as fast as a core can go.",
-	Answer: "crowd,run,run,run",
+	Answer: "crowd,run,run",
 	met:    func(h history) bool { return h.now().Counts.Wasted >= 500 },
 }
 
@@ -96,7 +96,7 @@ var joinTheWriteSet = Mission{
 }
 
 var handOverACrowd = Mission{
-	Title: "Pay for a crowd", Task: "Add 100 idle clients. Then echo one line, and watch the count of descriptors handed over.",
+	Title: "Pay for a crowd", Task: "Add 100 idle clients. Then echo one line, and watch the count of fds handed over.",
 	Moral:  "One line cost a list of more than 100 descriptors. So will the next.",
 	Answer: inACrowd,
 	met:    func(h history) bool { return h.sleepsAfterEchoInCrowd() },

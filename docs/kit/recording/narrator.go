@@ -17,9 +17,10 @@ const Idle = "idle"
 // A Narrator follows one program's calls. Give it each call as a
 // [kernel.Observer] sees it, from one goroutine at a time.
 type Narrator struct {
-	counts Counts
-	names  []string       // by descriptor; a closed one keeps its name until it is used again
-	asleep []*kernel.Call // those that have slept, and not yet returned
+	counts  Counts
+	names   []string       // by descriptor; a closed one keeps its name until it is used again
+	selects string         // "select" or "poll", once the program has called one
+	asleep  []*kernel.Call // those that have slept, and not yet returned
 }
 
 // Name returns what frames call a descriptor.

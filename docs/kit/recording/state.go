@@ -40,8 +40,12 @@ func (n *Narrator) frame(state kernel.State, c *kernel.Call) Frame {
 			Named: slices.ContainsFunc(crowd, named), Note: "their buffers are empty",
 		})
 	}
-	for _, call := range append(state.Asleep, *c) {
+	if k.Watcher == nil && n.selects != "" {
+		k.Watcher = &Watcher{Name: n.selects}
+	}
+	for _, call := range append(slices.Clip(n.asleep), c) {
 		if call.Waits && call.FD < 0 {
+			n.selects = call.Name
 			k.Watcher = &Watcher{Name: call.Name, Interests: n.rows(call.Watch)}
 			for _, row := range n.rows(call.Ready) {
 				k.Watcher.Ready = append(k.Watcher.Ready, row.Name)

@@ -184,7 +184,7 @@ func writeSentence(c *kernel.Call, who string, mood Mood) string {
 	case mood == Wasted:
 		return who + "'s send buffer is full, and the call will not wait."
 	case c.Result < c.Size:
-		return fmt.Sprintf("A partial write: %s's send buffer had room for only %d of the %d bytes.", who, c.Result, c.Size)
+		return fmt.Sprintf("A partial write: there was room for only %d of the %d bytes.", c.Result, c.Size)
 	case who == "the pipe":
 		return "Puts a byte in the pipe, to wake the loop."
 	case c.Client == nil:

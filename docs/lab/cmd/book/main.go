@@ -26,7 +26,7 @@ func main() {
 	flag.StringVar(&o.Loop, "dir", "", "have it run your own loop, in `FOLDER`")
 	flag.Parse()
 	term.Main(func(ctx context.Context) error {
-		if flag.NArg() > 0 {
+		if flag.NArg() > 0 && !*play {
 			return errors.New("takes no arguments")
 		}
 		root, err := course.Root()
@@ -36,6 +36,9 @@ func main() {
 		opening, err := openingOf(*step, o)
 		if err != nil {
 			return err
+		}
+		if flag.NArg() > 0 {
+			opening += "&args=" + strings.Join(flag.Args(), "+")
 		}
 		if err := build(ctx, root, &o); err != nil {
 			return err
@@ -58,7 +61,7 @@ func openingOf(step string, o playground.Options) (string, error) {
 	case mine:
 		return "mine=on", nil
 	case step == "":
-		return "", nil
+		return "step=01", nil
 	case slices.Contains([]string{"8", "08", "kv", "redis"}, strings.ToLower(strings.TrimSpace(step))):
 		return "step=08", nil
 	}

@@ -70,7 +70,7 @@ func everyMission(t *testing.T, r reader) {
 func inside(t *testing.T, r reader) {
 	r.open("step=06")
 	r.do("connect,connect,run,pass:250,send:Alice:hi")
-	r.sees("#kernel", "Alice fd 6 readable receive hi↵ 3/16")
+	r.sees("#kernel", "Alice fd 6 readable receive h i ↵ 3/16")
 	r.sees("#kernel", "The next wait checks these. Alice")
 	r.do("step,step")
 	r.sees("#call", `read(Alice) = "hi\n"`)
@@ -232,6 +232,8 @@ func ownLoop(_ *testing.T, r reader) {
 	r.sees("#code [aria-current]", "unix.Read(")
 	r.do("run")
 	r.sees("#cards", "got mine↵")
+	r.open("mine=on&args=-redis&do=run,connect,send:Alice:PING,run")
+	r.sees("#cards", "got +PONG")
 }
 
 func liveTrace(t *testing.T, r reader) {

@@ -38,11 +38,7 @@ func (b *builder) readMine() (*mine, error) {
 	name := filepath.Base(dir)
 	if b.Name != "" {
 		step, err := course.ParseStep(filepath.Base(filepath.Dir(filepath.Dir(dir))))
-		m := &mine{Title: "Your " + name, Chapter: step.Number, ID: name, dir: path.Join(step.Dir, "exercises", name), start: name}
-		if name == "new-command" {
-			m.Chapter++ // it speaks the Redis protocol
-		}
-		return m, err
+		return &mine{Title: "Your " + name, Chapter: step.Number, ID: name, dir: path.Join(step.Dir, "exercises", name), start: name}, err
 	}
 
 	b.mains = append(b.mains, loopDir)

@@ -38,10 +38,11 @@ function drawNames(names = [], before = []) {
 /** @type {(label: string, bytes?: Bytes, before?: Bytes) => HTMLElement | undefined} */
 function drawBuffer(label, bytes, before) {
   if (!bytes) return undefined;
-  const small = bytes.size <= 64, contents = box("code", "bytes", element("span", bytes.text));
-  contents.style.setProperty("--cells", String(Math.min(bytes.size, 32)));
+  const cells = bytes.size <= 16 ? Array.from({ length: bytes.size }, (_, i) => element("span", bytes.text[i] ?? "")) : [];
+  const contents = cells.length ? box("code", "bytes cells", ...cells) : box("code", "bytes", bytes.text);
   contents.classList.toggle("fresh", bytes.used > 0 && bytes.text !== before?.text);
-  const fill = bytes.used === bytes.size ? box("small", "full", "full") : element("small", small ? `${bytes.used}/${bytes.size}` : String(bytes.used));
+  const count = bytes.size <= 64 ? `${bytes.used}/${bytes.size}` : String(bytes.used);
+  const fill = bytes.used === bytes.size ? box("small", "full", "full") : element("small", count);
   return box("div", "buffer", element("small", label), contents, fill);
 }
 
@@ -113,5 +114,5 @@ function drawCounts({ counts: { useful, wasted, handed } }, chapter) {
   /** @type {(count: number, what: string) => HTMLElement} */
   const figure = (count, what) => element("span", element("b", count.toLocaleString("en-GB")), ` ${what}`);
   if (chapter < 2) return [figure(useful + wasted, "calls")];
-  return [figure(useful, "useful calls"), figure(wasted, "wasted"), ...(chapter < 3 ? [] : [figure(handed, "descriptors handed over")])];
+  return [figure(useful, "useful calls"), figure(wasted, "wasted"), ...(chapter < 3 ? [] : [figure(handed, "fds handed over")])];
 }

@@ -97,7 +97,9 @@ function chapterOf({ step, args, id }) { return args?.includes("-redis") || id =
 async function openLesson({ do: moves = "run" }) {
   const here = place, mine = here.mine ? catalogue.mine : undefined;
   const project = await showEditor(here.edit);
-  const chapter = mine?.chapter ?? (here.step ? Number(here.step.replace(/^step/, "")) : project ? chapterOf(project) : 1);
+  if (here.mine && !mine) throw new Error("This page was last built without your code. Build it again, as in: make play DIR=myloop");
+  const own = mine && chapterOf({ step: mine.chapter, id: mine.id, args: argsOf() });
+  const chapter = own ?? (here.step ? Number(here.step.replace(/^step/, "")) : project ? chapterOf(project) : 1);
   const lesson = lessons[chapter - 1];
   if (here !== place) return;
   if (!lesson) throw new Error(`There is no chapter “${here.step}” to play. Choose one at the top of the page.`);
@@ -113,12 +115,12 @@ async function openLesson({ do: moves = "run" }) {
   modules.set(parcel, modules.get(parcel) ?? loadModule(parcel));
   const [module] = await Promise.all([modules.get(parcel), courseSources]);
   if (here !== place || !module) return;
-  viewer.open(new Live(module, { args: mine ? [] : argsOf(lesson), chapter }), { chapter });
+  viewer.open(new Live(module, { args: argsOf(mine ? undefined : lesson), chapter }), { chapter });
   await viewer.act(moves.split(",").map((move) => move.replace(/%2C|%25/g, decodeURIComponent)));
 }
 
-/** @param {Lesson} lesson */
-function argsOf(lesson) { return `${lesson.args ?? ""} ${place.option ? (lesson.option ?? "") : ""}`.split(" ").filter(Boolean); }
+/** @param {Lesson} [lesson] */
+function argsOf(lesson) { return [lesson?.args, place.option && lesson?.option, place.args].join(" ").split(" ").filter(Boolean); }
 
 /** @type {(project: Project, sources: Files, program: WebAssembly.Module | Recording) => void} */
 function openOwn(project, sources, program) {
