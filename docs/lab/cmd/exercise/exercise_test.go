@@ -109,6 +109,9 @@ func TestASpinningServerIsNotLeftBehind(t *testing.T) {
 
 func TestWatchChecksAgainAfterARenameAndMovesOn(t *testing.T) {
 	f := newFixture(t)
+	_, err := f.lines.Solution()
+	f.needs(err)
+	f.expect(true, words("list")) // so that no deadline below includes the first, slow build
 	ctx, interrupt := context.WithCancel(t.Context())
 	done := make(chan error, 1)
 	go func() { done <- tool{root: f.root, out: f}.run(ctx, words("check -watch Yes")) }()
