@@ -102,15 +102,11 @@ func TestFlagHUPComesWithoutINOnAPipe(t *testing.T) {
 
 func TestFlagPRIMeansAnUrgentByte(t *testing.T) {
 	ep := newInstance(t)
-	ours, theirs := tcpPair(t)
+	ours, theirs := rawTCPPair(t)
 	ep.add(ours, unix.EPOLLPRI)
-	raw, err := theirs.SyscallConn()
-	steptest.Must(t, err)
-	steptest.Must(t, theirs.Send([]byte("ordinary")))
+	theirs.Send("ordinary")
 	ep.expect("")
-	steptest.Must(t, raw.Control(func(fd uintptr) {
-		steptest.Must(t, unix.Send(int(fd), []byte("!"), unix.MSG_OOB))
-	}))
+	steptest.Must(t, unix.Send(theirs.FD, []byte("!"), unix.MSG_OOB))
 	ep.expect("PRI")
 }
 

@@ -89,3 +89,19 @@ func tcpPair(t *testing.T) (ours *steptest.End, theirs *echocheck.Client) {
 	steptest.Must(t, err)
 	return steptest.Adopt(t, fd), theirs
 }
+
+// rawTCPPair is for a client that must make system calls of its own.
+func rawTCPPair(t *testing.T) (ours, theirs *steptest.End) {
+	t.Helper()
+	ln, err := sock.Listen(":0")
+	steptest.Must(t, err)
+	defer ln.Close()
+	addr, err := unix.Getsockname(ln.FD)
+	steptest.Must(t, err)
+	client, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	steptest.Must(t, err)
+	steptest.Must(t, unix.Connect(client, addr))
+	fd, err := ln.Accept()
+	steptest.Must(t, err)
+	return steptest.Adopt(t, fd), steptest.Adopt(t, client)
+}

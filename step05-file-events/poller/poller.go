@@ -1,5 +1,5 @@
-// Package poller hides epoll, select and kqueue behind one small interface.
-// It is Redis's aeApi* layer. Chapter 5 explains it.
+// Package poller hides epoll, select, kqueue and event ports behind one small
+// interface. It is Redis's aeApi* layer. Chapter 5 explains it.
 package poller
 
 import (

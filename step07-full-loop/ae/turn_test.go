@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step07-full-loop/ae"
 )
@@ -129,6 +130,9 @@ func TestAChainOfZeroDelayTimersStarvesNobody(t *testing.T) {
 }
 
 func TestATurnAllocatesNothing(t *testing.T) {
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel allocates")
+	}
 	eachBackend(t, func(loop *ae.Loop) {
 		ours, _ := steptest.SocketPair(t)
 		timer := loop.AddTimeEvent(ae.TimeEvent{Every: time.Hour, Fire: func() {}})

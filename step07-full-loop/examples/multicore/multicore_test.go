@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
@@ -17,6 +18,9 @@ import (
 func TestMain(m *testing.M) { steptest.Main(m, main) }
 
 func TestEcho(t *testing.T) {
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel does not share a port")
+	}
 	for _, args := range [][]string{{"-loops", "4"}, {"-loops", "4", "-shared"}} {
 		p := steptest.Start(t, args...)
 		c, data := p.Served(), echocheck.Numbered()
@@ -30,7 +34,7 @@ func TestEcho(t *testing.T) {
 }
 
 func TestLinuxDealsClientsToEveryLoop(t *testing.T) {
-	steptest.NeedLinux(t)
+	steptest.Must(t, child.Watchable())
 	p := steptest.Start(t, "-loops", "4")
 	p.Served() // so every loop is listening
 	p.Crowd(200)
@@ -41,6 +45,9 @@ func TestLinuxDealsClientsToEveryLoop(t *testing.T) {
 }
 
 func TestASecondCopyCannotShareThePort(t *testing.T) {
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel does not share a port")
+	}
 	p := steptest.Start(t, "-loops", "2")
 	p.Served()
 	steptest.Refuses(t, "address already in use", "-addr", p.Addr)

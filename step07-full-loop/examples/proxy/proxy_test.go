@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 	"eventloop/step01-blocking-io/sock"
@@ -19,6 +20,9 @@ func TestMain(m *testing.M) { steptest.Main(m, main) }
 // upstream starts a server for the proxy to reach, and returns its name.
 func upstream(t *testing.T, serve func(net.Conn)) string {
 	t.Helper()
+	if child.OnModel() {
+		t.Skip("skipped: the model kernel cannot connect to another program")
+	}
 	ln, err := net.Listen("tcp", "127.0.0.1:0")
 	steptest.Must(t, err)
 	t.Cleanup(func() { ln.Close() })
@@ -96,7 +100,7 @@ func TestARefusalIsLoggedAndPassedOn(t *testing.T) {
 }
 
 func TestAConnectThatHangsTimesOut(t *testing.T) {
-	steptest.NeedLinux(t) // which ignores callers while a listener's queue is full
+	steptest.Must(t, child.Watchable()) // the real Linux, which ignores callers while a listener's queue is full
 	ln, err := sock.Listen(":0")
 	steptest.Must(t, err)
 	defer ln.Close()
