@@ -1,6 +1,7 @@
 package child
 
 import (
+	"errors"
 	"io"
 	"os/exec"
 	"regexp"
@@ -55,32 +56,55 @@ func (s *Server) Sleeps(patience time.Duration) (bool, error) {
 	const span, mostCalls = 50 * time.Millisecond, 6
 	p := worker.Find(s.PID)
 	return echocheck.Soon(patience, func() bool {
-		before, heard := p.Calls(10 * span)
+		before, heard := p.Counts(10 * span)
 		time.Sleep(span)
-		after, heardAgain := p.Calls(10 * span)
-		return heard && heardAgain && after-before <= mostCalls
+		after, heardAgain := p.Counts(10 * span)
+		return heard && heardAgain && after.Calls-before.Calls <= mostCalls
 	}), nil
 }
 
 // Settle waits until the server has heard all that was sent to it, and a while more.
 func (s *Server) Settle() {
-	worker.Find(s.PID).Calls(time.Second)
+	worker.Find(s.PID).Counts(time.Second)
 	time.Sleep(50 * time.Millisecond)
 }
 
-// Usage needs the real kernel.
-func (s *Server) Usage() (echocheck.Usage, error) { return echocheck.Usage{}, Watchable() }
+func (s *Server) counts() (bridge.Counts, error) {
+	counts, heard := worker.Find(s.PID).Counts(10 * time.Second)
+	if !heard {
+		return counts, errors.New("the server has ended, or is in a loop that makes no system calls")
+	}
+	return counts, nil
+}
+
+// Usage gives the model's own counts. It has no CPU time, so a check of that must ask [Watchable].
+func (s *Server) Usage() (echocheck.Usage, error) {
+	c, err := s.counts()
+	return echocheck.Usage{
+		Threads: int(c.Asleep), Descriptors: int(c.Descriptors), Sockets: int(c.Sockets), Resident: int(c.Memory),
+		Reads: int(c.Reads), Writes: int(c.Writes), WakeUps: int(c.WakeUps),
+	}, err
+}
 
 // Threads needs the real kernel.
 func (s *Server) Threads() []int { return nil }
 
 func (s *Server) signalThreads() error { return Watchable() }
 
-// Pause needs the real kernel.
-func (s *Server) Pause(func()) error { return Watchable() }
+// Pause stops the server while meanwhile runs.
+func (s *Server) Pause(meanwhile func()) error {
+	s.Signal(Freeze)
+	defer s.Signal(Thaw)
+	meanwhile()
+	return nil
+}
 
-// Limit needs the real kernel.
-func (s *Server) Limit(int) (func(), error) { return nil, Watchable() }
+// Limit lowers the server's limit on descriptors, until restore is called.
+func (s *Server) Limit(descriptors int) (restore func(), _ error) {
+	before, err := s.counts()
+	worker.Find(s.PID).Limit(descriptors)
+	return func() { worker.Find(s.PID).Limit(int(before.Limit)) }, err
+}
 
 // resident is not needed: the page gives each program's memory a maximum.
 func resident(int) int { return 0 }

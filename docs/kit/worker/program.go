@@ -9,6 +9,7 @@
 package worker
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
 	"syscall"
@@ -23,7 +24,7 @@ type Program struct {
 	PID     int
 	process js.Value
 	conns   map[int]*Conn
-	counts  chan int
+	counts  chan []byte
 	done    chan struct{}
 	status  Status
 }
@@ -44,7 +45,7 @@ var (
 
 // Start runs the program that the page has provided under the name args[0].
 func Start(args []string, env map[string]string, stdout, stderr io.Writer) *Program {
-	p := &Program{PID: len(programs) + 1, conns: map[int]*Conn{}, counts: make(chan int, 1), done: make(chan struct{})}
+	p := &Program{PID: len(programs) + 1, conns: map[int]*Conn{}, done: make(chan struct{})}
 	programs = append(programs, p)
 	inUse := ""
 	for port := range ports {
@@ -96,7 +97,7 @@ func (p *Program) receive(m bridge.Message) {
 		ports[m.N] = p
 	case m.Op == bridge.Count:
 		select {
-		case p.counts <- m.N:
+		case p.counts <- m.Bytes:
 		default: // nobody is waiting any more
 		}
 	case c != nil:
@@ -139,14 +140,19 @@ func (p *Program) Wait() error {
 	return nil
 }
 
-// Calls returns how many system calls the program has made, if it says within patience.
-func (p *Program) Calls(patience time.Duration) (calls int, ok bool) {
-	p.counts = make(chan int, 1)
+// Limit sets how many descriptors the program may have.
+func (p *Program) Limit(descriptors int) { p.send(bridge.Message{Op: bridge.Limit, N: descriptors}) }
+
+// Counts returns the model's figures for the program, if it gives them within patience.
+func (p *Program) Counts(patience time.Duration) (counts bridge.Counts, ok bool) {
+	p.counts = make(chan []byte, 1)
 	p.send(bridge.Message{Op: bridge.Count})
 	select {
-	case calls = <-p.counts:
-		return calls, true
+	case bytes := <-p.counts:
+		_, err := binary.Decode(bytes, binary.LittleEndian, &counts)
+		return counts, err == nil
+	case <-p.done:
 	case <-time.After(patience):
-		return 0, false
 	}
+	return counts, false
 }

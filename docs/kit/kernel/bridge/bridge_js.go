@@ -7,7 +7,6 @@ package bridge
 import (
 	"errors"
 	"io"
-	"maps"
 	"net/netip"
 	"os"
 	"slices"
@@ -40,8 +39,9 @@ type bridge struct {
 	byClient map[*kernel.Client]*link
 	queue    []Message // dials that found the backlog full, and what came after them
 	stopped  bool
+	thawed   chan struct{} // closed when it is no longer stopped
 	nextPort int
-	calls    int
+	counts   Counts
 	buf      []byte
 
 	knock    js.Value      // a port that leads back to this worker
@@ -104,7 +104,9 @@ func (b *bridge) reserve(addr netip.AddrPort) (netip.AddrPort, func(), error) {
 func (b *bridge) receive(m Message) {
 	switch {
 	case m.Op == Count:
-		send(Message{Op: Count, N: b.calls})
+		send(Message{Op: Count, Bytes: b.count()})
+	case m.Op == Limit:
+		b.k.SetLimit(m.N)
 	case m.Op == Signal:
 		b.signal(m.N)
 	case m.Op == Dial && b.stopped:
@@ -118,8 +120,12 @@ func (b *bridge) receive(m Message) {
 
 func (b *bridge) signal(number int) {
 	switch {
+	case number == Stop && !b.stopped:
+		b.stopped, b.thawed = true, make(chan struct{})
+	case number == Continue && b.stopped:
+		b.stopped = false
+		close(b.thawed)
 	case number == Stop, number == Continue:
-		b.stopped = number == Stop
 	case number == Interrupt:
 		b.k.Interrupt()
 	case !signal.Deliver(syscall.Signal(number)):
@@ -201,33 +207,4 @@ func (b *bridge) drop(l *link, hangUp func() error) {
 	_ = hangUp() // it fails only the second time
 	delete(b.links, l.id)
 	delete(b.byClient, l.client)
-}
-
-func (b *bridge) Enter(*kernel.Call) {
-	if b.calls++; b.calls%slice == 0 {
-		if b.listened == nil {
-			b.listened = make(chan struct{})
-			b.knock.Call("postMessage", nil)
-		}
-		<-b.listened
-	}
-}
-
-// Sleep is for a blocking write, which has filled the buffers and waits for room.
-func (b *bridge) Sleep(c *kernel.Call) {
-	if l := b.byClient[c.Client]; l != nil {
-		b.pump(l, false)
-	}
-}
-
-// Leave passes on at once what a call has done, since the program may exit next.
-func (b *bridge) Leave(c *kernel.Call) {
-	if l := b.byClient[c.Client]; l != nil && c.Err == nil {
-		b.pump(l, c.Name == "close" || c.Name == "shutdown")
-	} else if c.Name == "close" && c.Client == nil { // a listener takes its backlog with it
-		for _, id := range slices.Sorted(maps.Keys(b.links)) {
-			b.pump(b.links[id], false)
-		}
-	}
-	b.drain()
 }

@@ -19,12 +19,23 @@ const (
 
 	Close  // the client has closed the connection
 	Signal // N is for the program
-	Count  // asks how many calls the program has made, and answers with N
+	Limit  // the program may have N descriptors
+	Count  // asks for the program's Counts; the answer's Bytes hold them
 	Bound  // the program has port N
 )
 
 // The signals that are for the bridge itself. A browser's Go has no numbers for them.
 const Interrupt, Stop, Continue = 67, 70, 71
+
+// Counts are what a program has, and what it has done since it started.
+type Counts struct {
+	Calls, Reads, Writes int64
+	WakeUps              int64 // returns from waiting for events, or from sleeping in another call
+	Asleep               int64 // calls that are asleep now; on a real system each would hold a thread
+	Descriptors, Sockets int64
+	Limit                int64 // on descriptors
+	Memory               int64 // bytes
+}
 
 // A Message passes between a server's worker and the checks that started it.
 type Message struct {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"eventloop/docs/lab/internal/catalogue"
+	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/stages"
 )
 
@@ -26,7 +28,6 @@ func TestEveryStarterFailsAndEveryAnswerPasses(t *testing.T) {
 				r.press("check")
 				r.expect(status, e.Name+" does not pass yet.")
 				r.expect(results, "✗", "expected: ")
-				t.Log(r.Text(results))
 				r.version("samples", 2)
 				r.press("check")
 				r.expect(status, e.Name+" passes")
@@ -41,31 +42,66 @@ func TestEachStageFailsUntilItIsDone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	r := reader{labtest.Open(t, "chromium"), t}
+	r.visit("step01")
+	for _, stage := range list {
+		t.Run(fmt.Sprint(stage.Number), func(t *testing.T) {
+			r := r.in(t)
+			r.choose("project", fmt.Sprintf("stage%02d", stage.Number))
+			r.version("samples", min(stage.Number, 2)) // ours, as it was before this stage
+			r.press("check")
+			r.expect(status, fmt.Sprintf("Stage %d does not pass yet.", stage.Number))
+			r.expect(results, "expected: ")
+		})
+	}
+}
+
+func TestOurLoopPassesEveryStageAndRuns(t *testing.T) {
 	eachBrowser(t, func(t *testing.T, r reader) {
 		t.Helper()
-		r.visit("step01")
-		for _, stage := range list {
-			n := stage.Number
-			t.Run(fmt.Sprint(n), func(t *testing.T) {
-				r := r.in(t)
-				r.choose("project", fmt.Sprintf("stage%02d", n))
-				r.version("samples", min(n, 2))
-				r.press("check")
-				r.expect(status, fmt.Sprintf("Stage %d does not pass yet.", n))
-				t.Log(r.Text(results))
-				r.version("samples", min(n, 2)+1)
-				r.Click(".editor [name=check]")
-				r.Wait(`/pass|compile/.test(document.querySelector(%s).textContent.replace("compiler", ""))`, status)
-				if got := r.Text(status); !strings.HasPrefix(got, fmt.Sprintf("Stage %d passes", n)) {
-					t.Errorf("%s\n%s", got, r.Text(results))
-				} else {
-					t.Log(got)
-				}
-				if n < len(list) {
-					r.Eval(`document.querySelector(".editor [name=stop]").click()`)
-				}
-				t.Log(r.outcome())
-			})
+		r.visit("stage22")
+		r.version("samples", 3)
+		r.press("check")
+		r.expect(status, "Stage 22 passes", "No earlier stage fails.")
+		r.expect(results, "(skipped)", "redis-cli")
+		r.press("run")
+		r.Wait(`document.querySelector(%s).textContent.includes("listening on")`, printed)
+		r.shoot("stage")
+	})
+}
+
+func TestAFailedSceneOpensAtTheCallThatWentWrong(t *testing.T) {
+	eachBrowser(t, func(t *testing.T, r reader) {
+		t.Helper()
+		r.visit("select-loop")
+		r.version("samples", 2)
+		r.replace("!reads.IsSet(ln.FD)", "false")
+		r.press("check")
+		r.expect(results, "✗scene: ")
+		if link := r.Eval(`document.querySelector(%s).href`, results+" a"); !strings.Contains(link, course.SiteDir+"/03-select.html#") {
+			t.Errorf("the failure links to %s", link)
+		}
+		r.Click(".editor [name=scene]")
+		r.Wait(`document.querySelector("#stage").ariaBusy === "false" && document.activeElement.id === "controls"`)
+		r.expect("#now", "accept")
+		r.shoot("scene")
+
+		// A check that comes before the scenes has failed.
+		r.version("samples", 1)
+		r.press("check")
+		r.expect(results, "✗a server with nothing to do sleeps", "See the call")
+	})
+}
+
+func TestStopEndsACheck(t *testing.T) {
+	eachBrowser(t, func(t *testing.T, r reader) {
+		t.Helper()
+		r.visit("stage22")
+		r.version("samples", 3)
+		r.Click(".editor [name=check]")
+		r.Wait(`document.querySelector(%s).textContent.includes("Checking")`, status)
+		if got := r.press("stop"); got != "Stopped." {
+			t.Errorf("it says %q", got)
 		}
 	})
 }

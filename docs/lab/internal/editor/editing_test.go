@@ -180,7 +180,7 @@ func TestAnAccidentIsStoppedAndExplained(t *testing.T) {
 				r.Wait(`document.querySelector(%s).dataset.good === "false"`, status)
 				r.expect(status, a.says)
 				r.expectCaret(a.at)
-				r.shoot("accident")
+				r.shoot(a.name)
 			})
 		}
 	})

@@ -3,61 +3,30 @@
 package editor
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"html/template"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/renderer/html"
-
-	"eventloop/docs/kit/kernel/overlay"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
-	"eventloop/docs/lab/internal/manuscript"
-	"eventloop/docs/lab/internal/wasm"
 )
 
-var root, site string
+var root string
 
+// TestMain builds the book, so that the tests use the page that readers get.
 func TestMain(m *testing.M) {
 	var err error
 	if root, err = course.Root(); err != nil {
 		log.Fatal(err)
 	}
-	site = filepath.Join(course.Bin(root), "editor-test")
-	if err := writeSite(context.Background()); err != nil {
-		log.Fatal(err)
+	if out, err := exec.Command("make", "-C", root, "book").CombinedOutput(); err != nil {
+		log.Fatalf("%v\n%s", err, out)
 	}
 	os.Exit(m.Run())
-}
-
-func writeSite(ctx context.Context) error {
-	folder := wasm.Folder{Dir: site, Cache: course.Bin(root)}
-	play, err := overlay.Build(overlay.Options{Root: root, Signals: true})
-	if err != nil {
-		return err
-	}
-	render := func(file string) (template.HTML, error) {
-		text, err := os.ReadFile(filepath.Join(root, file))
-		var out bytes.Buffer
-		err = errors.Join(err, goldmark.New(manuscript.Dialect, goldmark.WithRendererOptions(html.WithUnsafe())).Convert(text, &out))
-		return template.HTML(out.String()), err
-	}
-	var page bytes.Buffer
-	err = template.Must(template.ParseFiles("testdata/page.html")).Execute(&page, Markup)
-	for _, css := range []string{"frame.css", "text.css"} {
-		text, _ := os.ReadFile("../../cmd/book/assets/" + css)
-		_ = course.WriteFile(filepath.Join(site, css), text)
-	}
-	return errors.Join(err, course.WriteFile(filepath.Join(site, "index.html"), page.Bytes()), folder.WriteRuntime(ctx),
-		Write(ctx, Options{Root: root, Folder: folder, Play: play, Render: render}))
 }
 
 // A reader uses the editor in a tab.
@@ -84,13 +53,13 @@ const (
 	status  = ".editor-status"
 	results = ".editor-results"
 	warning = ".editor-warning"
-	printed = "#printed"
+	printed = "#log" // the viewer's list of calls, and what was printed between them
 )
 
 // visit loads the page afresh.
 func (r reader) visit(id string) {
 	r.tb.Helper()
-	r.Go("file://" + site + "/index.html#edit=" + id)
+	r.Go("file://" + filepath.Join(root, course.SiteDir, "play/index.html") + "#edit=" + id)
 	r.Wait(`document.querySelector(%s).value`, codeBox)
 }
 
@@ -148,6 +117,6 @@ func (r reader) expect(selector string, wanted ...string) {
 // shoot saves a picture in $SHOTS, if that is set, for a person to look at.
 func (r reader) shoot(name string) {
 	if dir := os.Getenv("SHOTS"); dir != "" {
-		r.Screenshot(filepath.Join(dir, name+"-"+filepath.Base(r.tb.Name())+".png"))
+		r.Screenshot(filepath.Join(dir, name+".png"))
 	}
 }

@@ -56,18 +56,26 @@ class Work {
     const programs = {};
     if (project.server) programs.server = await this.build(project.server);
     programs.checks = await this.build(project.tests);
-    const env = { EVENTLOOP_KERNEL: "model", EVENTLOOP_CMD: "server", EVENTLOOP_RECORDING: Work.#recordingFile };
+    const test = async (/** @type {string} */ pattern) => {
+      const args = ["checks", "-test.v=test2json", "-test.failfast", `-test.run=${pattern}`];
+      const env = { EVENTLOOP_KERNEL: "model", EVENTLOOP_CMD: "server", EVENTLOOP_RECORDING: Work.#recordingFile };
+      const ending = await this.#tools.execute(programs.checks, { args, env, programs }, { patience: 20 });
+      this.recording = new TextDecoder().decode(ending.files[Work.#recordingFile]);
+      return ending;
+    };
 
     /** @type {Finding[]} */
     const passed = [];
     for (const { name, run } of project.checks ?? []) {
       const soFar = passed.length ? `${passed[0].summary} ` : "";
       this.#progress(`${soFar}Checking ${name}`);
-      const args = ["checks", "-test.v=test2json", `-test.run=${run}`];
-      const ending = await this.#tools.execute(programs.checks, { args, env, programs }, { patience: 20 });
+      const ending = await test(run);
       const report = /** @type {Finding} */ ((await this.#tools.ask("judge", { ending, files, name, dir: project.dir })).report);
-      this.recording = new TextDecoder().decode(ending.files[Work.#recordingFile]);
-      if (!report.good) return { ...report, summary: soFar + report.summary };
+      if (!report.good) {
+        // The scenes come last, but may be able to show what an earlier check has found.
+        if (!project.server && !this.recording && !report.problems) await test("^TestScenes$");
+        return { ...report, summary: soFar + report.summary };
+      }
       passed.push(report);
     }
     return { ...passed[0], summary: passed[0].summary + (passed.length > 1 ? " No earlier stage fails." : "") };
