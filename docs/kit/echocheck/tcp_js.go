@@ -8,7 +8,7 @@ import (
 
 // Dial connects, in a browser, to a program in another worker.
 func Dial(addr string, patience time.Duration) (*Client, error) {
-	conn, err := worker.Dial(addr, max(patience, 10*time.Second))
+	conn, err := worker.Dial(addr)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ type Conn struct {
 var lastID int
 
 // Dial connects to whichever program has the port, which may be this one.
-func Dial(address string, patience time.Duration) (*Conn, error) {
+func Dial(address string) (*Conn, error) {
 	addr, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return nil, err
@@ -46,9 +46,8 @@ func Dial(address string, patience time.Duration) (*Conn, error) {
 	c := &Conn{server: server, id: id, addr: addr, changed: make(chan struct{}), room: bridge.Window}
 	server.conns[c.id] = c
 	c.send(bridge.Message{Op: bridge.Dial, N: int(addr.Port())})
-	if err := c.await(new(time.Now().Add(patience)), func() bool { return c.answered }); err != nil {
-		return nil, err
-	} else if c.refusal != nil {
+	// A real kernel would answer for a program that is too busy to.
+	if _ = c.await(new(time.Now().Add(time.Second)), func() bool { return c.answered }); c.refusal != nil {
 		delete(server.conns, c.id)
 		return nil, c.refusal
 	}
@@ -64,7 +63,7 @@ func (c *Conn) receive(m bridge.Message) {
 	switch m.Op {
 	case bridge.Dial:
 		if !c.answered && m.N != 0 {
-			c.refusal = syscall.Errno(m.N)
+			c.refusal, c.reset = syscall.Errno(m.N), true
 		}
 		c.answered = true
 	case bridge.Data:

@@ -69,7 +69,7 @@ func Start(args []string, env map[string]string, stdout, stderr io.Writer) *Prog
 		})
 	p.process.Get("ended").Call("then", callback(func(args []js.Value) {
 		if place := args[0].Get("looping").String(); place != "" && args[0].Get("how").String() == "killed" {
-			fmt.Fprintf(stderr, "\n(it was still in the loop at %s)\n", place)
+			fmt.Printf("(it was still in the loop at %s)\n", place) // not in its own output, which may be cut short
 		}
 		p.end(Status(args[0].Get("code").Int()))
 	}))
