@@ -5,13 +5,8 @@ package stages
 import (
 	"testing"
 
-	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
-	"eventloop/docs/kit/steptest"
 )
 
-func packets(t *testing.T, _ *echocheck.Client) int {
-	t.Helper()
-	steptest.Must(t, child.NeedsLinux)
-	return 0
-}
+// packets is not needed in a browser, where the model counts send too. Elsewhere the check has been skipped by now.
+func packets(*testing.T, *echocheck.Client) int { return 0 }

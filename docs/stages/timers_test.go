@@ -5,6 +5,7 @@ package stages
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -135,7 +136,16 @@ func TestStage11Status(t *testing.T) {
 
 func TestStage12Deadlines(t *testing.T) {
 	check.Reading = "docs/06-time-events.md#the-last-millisecond"
+	const roundedDown = "the timeout is rounded down to 0, so the wait returns before the timer is due"
 	check.Serving(t, "it does not spin through the last millisecond", func(t *testing.T, s check.Server) {
+		if runtime.GOOS == "js" { // a browser has no CPU time to give, but there the model counts each wait
+			before, lines := s.Usage().WakeUps, statusLines(s)
+			prints(t, s, 50, "clients: 0\n", "an overdue timer gives a negative timeout, which means for ever")
+			if waits, lines := s.Usage().WakeUps-before, statusLines(s)-lines; waits > 4*lines {
+				fail(t, "with -status 1ms, the server sleeps between the lines", roundedDown, "it waited %d times for %d lines", waits, lines)
+			}
+			return
+		}
 		// CPU time for each sleep, unlike its share of the clock, tells a spin on a busy machine too.
 		must(t, "with -status 1ms, the server sleeps between the lines", bestOfThree(func() error {
 			busiest := slices.MaxFunc(threadsDuring(s, func() {
@@ -147,7 +157,7 @@ func TestStage12Deadlines(t *testing.T) {
 				return fmt.Errorf("it used %v of CPU time, and slept %d times", busiest.cpu.Round(time.Millisecond), busiest.sleeps)
 			}
 			return nil
-		}), "the timeout is rounded down to 0, so the wait returns before the timer is due")
+		}), roundedDown)
 	}, "-status", "1ms")
 	check.Reading = "docs/06-time-events.md#firing"
 	check.Serving(t, "missed periods are not made up", func(t *testing.T, s check.Server) {
