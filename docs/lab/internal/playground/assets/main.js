@@ -180,8 +180,11 @@ async function showMe() {
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
   if (event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+  /** @type {Record<string, string>} */
   const clicker = place.show ? { pagedown: "#step", pageup: "#back" } : {}; // these are what a presenter's remote control sends
-  const key = event.key.toLowerCase(), button = { arrowright: "#step", arrowleft: "#back", r: "#run", p: "#play", ...clicker }[key];
+  /** @type {Record<string, string>} */
+  const buttons = { arrowright: "#step", arrowleft: "#back", r: "#run", p: "#play", ...clicker };
+  const key = event.key.toLowerCase(), button = buttons[key];
   if (button) find(button).click();
   else if (key === "home" || key === "end") viewer.seek(() => (key === "end" ? Infinity : 0));
   else return;
