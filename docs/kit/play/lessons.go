@@ -66,7 +66,7 @@ var Lessons = []Lesson{
 	},
 	{
 		Title: "Time events", Chapter: "06-time-events", Step: 6, Args: "-idle 5s",
-		Idea:     "Timers wait in a sorted list. The head decides how long the loop may sleep.",
+		Idea:     "Timers wait in a sorted list. Its head says how long to sleep.",
 		Missions: []Mission{shortenTheTimeout, moveATimer, closeASilentClient},
 	},
 	{

@@ -32,7 +32,11 @@ func init() {
 	go func() {
 		session.Start()
 		for order := range orders {
-			p.obey(session, order)
+			var end reply
+			if err := session.Order(strings.Split(order, "\n")); err != nil {
+				end.Problem = err.Error()
+			}
+			send(end)
 		}
 	}()
 }
@@ -47,16 +51,6 @@ type page struct {
 type reply struct {
 	Moment  *Moment `json:"moment,omitempty"`
 	Problem string  `json:"problem,omitempty"`
-}
-
-func (p *page) obey(session *Session, order string) {
-	for move := range strings.SplitSeq(order, "\n") {
-		if err := session.Do(move); err != nil {
-			send(reply{Problem: err.Error()})
-			return
-		}
-	}
-	send(reply{})
 }
 
 func send(r reply) {

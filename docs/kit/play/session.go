@@ -88,9 +88,20 @@ func New(lesson Lesson, host Host) *Session {
 // Start shows the moment before the first call.
 func (s *Session) Start() { s.act("", "The program starts.") }
 
-// Do makes a move, or the several that a number, "run" or "pass:MS" stands for.
+// Order makes moves until one is impossible. A run that finds the program
+// spinning does not stop the moves after it.
+func (s *Session) Order(moves []string) (err error) {
+	for _, move := range moves {
+		if err = s.do(move); err != nil && !errors.Is(err, errSpins) {
+			break
+		}
+	}
+	return err
+}
+
+// do makes a move, or the several that a number, "run" or "pass:MS" stands for.
 // Its error is for the reader.
-func (s *Session) Do(move string) error {
+func (s *Session) do(move string) error {
 	if len(s.past) > mostMoves {
 		return fmt.Errorf("a run holds %d events at most: go back, or start again", mostMoves)
 	}
@@ -99,7 +110,7 @@ func (s *Session) Do(move string) error {
 	span := time.Duration(min(max(ms, 0), 60_000)) * time.Millisecond
 	if steps, err := strconv.Atoi(move); err == nil {
 		for ; steps > 0 && err == nil; steps-- {
-			err = s.Do("step")
+			err = s.do("step")
 		}
 		return err
 	}
@@ -151,14 +162,14 @@ func (s *Session) step() error {
 }
 
 // errSpins is how a run ends when the program would go on for ever.
-var errSpins = errors.New("it does not sleep: it makes the same calls again and again, so the page has paused it")
+var errSpins = errors.New("it does not sleep, so the page has paused it")
 
 func (s *Session) run() error {
 	var fruitless []string
 	for range mostSteps {
 		if status := s.past.now().Status; status != Paused && status != Woken {
 			return nil
-		} else if err := s.Do("step"); err != nil {
+		} else if err := s.do("step"); err != nil {
 			return err
 		}
 		now := s.past.now()

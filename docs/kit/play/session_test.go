@@ -62,11 +62,7 @@ func perform(t *testing.T, program func(*kernel.Kernel), moves string) (past his
 		s := New(Lessons[0], &bubble{})
 		go program(s.Kernel)
 		s.Start()
-		for move := range strings.SplitSeq(moves, ",") {
-			if err == nil {
-				err = s.Do(move)
-			}
-		}
+		err = s.Order(strings.Split(moves, ","))
 		past = s.past
 		for s.Kernel.Halt(); len(s.gate.held) > 0; synctest.Wait() {
 			s.gate.step()
@@ -129,7 +125,7 @@ func TestACrowdTakesFewStepsAndIsFullyCounted(t *testing.T) {
 }
 
 func TestARunStopsAProgramThatSpins(t *testing.T) {
-	if past, err := perform(t, spinner, "run"); !errors.Is(err, errSpins) || past.now().Counts.Wasted != 3 {
+	if past, err := perform(t, spinner, "run,run"); !errors.Is(err, errSpins) || past.now().Counts.Wasted != 6 {
 		t.Errorf("error %v after %+v", err, past.now().Counts)
 	}
 }

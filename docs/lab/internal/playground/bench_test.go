@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 )
 
@@ -34,7 +35,14 @@ const timeClick = `(async () => {
 // BenchmarkPlayground measures the playground's targets: a step is ready within
 // a second and 2 MB, and a click shows within 50 ms, with a hundred idle clients too.
 func BenchmarkPlayground(b *testing.B) {
-	dir := write(b, Options{})
+	root, err := course.Root()
+	if err != nil {
+		b.Fatal(err)
+	}
+	dir := filepath.Join(root, course.SiteDir, "play")
+	if _, err := os.Stat(dir); err != nil {
+		b.Fatal("this measures the real page, so run make book first")
+	}
 	for _, browser := range labtest.Browsers {
 		b.Run(browser, func(b *testing.B) {
 			tab := labtest.Open(b, browser)

@@ -80,17 +80,17 @@ function drawStructures({ program: now = {}, sum }, { program: before = {}, sum:
     parts.push(drawPart("The map", "From fd to callbacks.", table(["fd", "onRead", "onWrite"], now.map.map((entry) =>
       row(freshness(entry, before.map), /^\d/.test(entry.name) ? entry.name : `${entry.fd} ${entry.name}`, name(entry.onRead), name(entry.onWrite))))));
   }
-  if (now.timers) {
-    const timers = now.timers.map((timer) => box("li", freshness(timer, before.timers),
-      element("b", `${timer.when} ms`), ` ${name(timer.fire)} `, element("i", timer.every ? `every ${timer.every} ms` : (timer.owner ?? ""))));
-    parts.push(drawPart("The timer list", "The head comes first.", drawList(timers, "chain"),
-      box("p", "sum", element("small", "Timeout of the last wait"), box("code", sum === oldSum ? "" : "fresh", sum ?? "none yet"))));
-  }
   if (now.inbox) parts.push(drawPart("The inbox", "From other goroutines.", drawNames(now.inbox.map(name), before.inbox?.map(name))));
   if (now.hook) parts.push(drawPart("The hook", "It runs before each wait.", drawNames([name(now.hook)], [name(before.hook)])));
   if (now.owed) {
     parts.push(drawPart("Owed", "Read, but not yet written back.", drawList(now.owed.map((owed) =>
       box("li", owed.value && freshness(owed, before.owed), `${owed.name} `, owed.value ? element("b", owed.value) : element("i", "nothing"))))));
+  }
+  if (now.timers) {
+    const timers = now.timers.map((timer) => box("li", freshness(timer, before.timers),
+      element("b", `${timer.when} ms`), ` ${name(timer.fire)} `, element("i", timer.every ? `every ${timer.every} ms` : (timer.owner ?? ""))));
+    parts.push(drawPart("The timer list", "The head comes first.", drawList(timers, "chain"),
+      box("p", "sum", element("small", "Timeout of the last wait"), box("code", sum === oldSum ? "" : "fresh", sum ?? "none yet"))));
   }
   return parts;
 }

@@ -77,8 +77,7 @@ class Viewer {
       if (!(run instanceof Live)) return;
       await run.order(["run"]);
       const start = run.frames.length - 1;
-      // A program that never sleeps ends an order, so each move has its own.
-      for (const move of moves) if (run === this.run) await run.order([move], run.frames.length - 1);
+      if (run === this.run) await run.order(moves, start);
       if (run !== this.run) return;
       this.#show(start);
       this.play(true, true);
@@ -157,7 +156,7 @@ class Viewer {
     find("#says").textContent = frame.says;
     find("#problem").textContent = "";
     find("#status").className = frame.status ?? "";
-    find("#status").textContent = later || !live ? `Event ${this.at + 1} of ${frames.length}.` : frame.status ? statuses[frame.status] : "Ended.";
+    find("#status").textContent = later || !live ? `Event ${this.at + 1} of ${frames.length}.` : frame.status ? statuses[frame.status] : "Ended. Go back, or start again.";
     find("#counts").replaceChildren(...drawCounts(frame, this.#chapter));
 
     find("#kernel-parts").replaceChildren(...drawKernel(frame.kernel, before.kernel, !hasSource));
@@ -176,6 +175,7 @@ class Viewer {
     const { acts, at } = this, frames = this.#frames, act = acts.findLastIndex((i) => i <= at);
     const [from, to] = find("#acts").hidden ? [Math.max(at - 40, 0), at + 20] : [acts[act], acts[act + 1]];
     const log = find("#log ol");
+    find("#log-title small").textContent = frames[from].act ?? "Choose one to go back to it.";
     log.replaceChildren(...frames.slice(from, to).map((frame, i) =>
       Object.assign(drawEvent(frame, from + i > at ? "later" : ""), { ariaCurrent: String(from + i === at), onclick: () => this.seek(() => from + i) })));
     const current = /** @type {HTMLElement} */ (log.children[at - from]);
