@@ -8,6 +8,8 @@ class SourcePane {
   #own = {};
   #file = "";
 
+  constructor() { new ResizeObserver(() => this.#reveal()).observe(find("#code")); }
+
   /** @param {Files} files */
   set own(files) { [this.#own, this.#file] = [files, ""]; }
 
@@ -48,9 +50,13 @@ class SourcePane {
     if (!place) return;
     if (this.#file !== place.file) code.replaceChildren(...this.#lines(place.file));
     this.#file = place.file;
-    const line = code.children[place.line - 1];
+    code.children[place.line - 1]?.setAttribute("aria-current", "true");
+    this.#reveal();
+  }
+
+  #reveal() {
+    const code = find("#code"), line = code.querySelector("[aria-current]");
     if (!(line instanceof HTMLElement)) return;
-    line.ariaCurrent = "true";
     // The code stays still for as long as the line is well in view.
     const top = line.offsetTop - code.scrollTop, margin = 2 * line.offsetHeight;
     if (top < margin || top > code.clientHeight - 2 * margin) code.scrollTop = line.offsetTop - code.clientHeight / 3;
