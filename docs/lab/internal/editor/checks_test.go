@@ -65,7 +65,9 @@ func TestOurLoopPassesEveryStageAndRuns(t *testing.T) {
 		r.expect(status, "Stage 22 passes", "No earlier stage fails.")
 		r.expect(results, "(skipped)", "redis-cli")
 		r.press("run")
-		r.Wait(`document.querySelector(%s).textContent.includes("listening on")`, printed)
+		r.expect("#title", "Stage 22")
+		r.Wait(`document.querySelector("#stage").ariaBusy === "false"`)
+		r.expect(printed, ":7108") // the course's own server has another port
 		r.shoot("stage")
 	})
 }

@@ -117,6 +117,6 @@ func (r reader) expect(selector string, wanted ...string) {
 // shoot saves a picture in $SHOTS, if that is set, for a person to look at.
 func (r reader) shoot(name string) {
 	if dir := os.Getenv("SHOTS"); dir != "" {
-		r.Screenshot(filepath.Join(dir, name+".png"))
+		r.Glance(filepath.Join(dir, name+".png"))
 	}
 }

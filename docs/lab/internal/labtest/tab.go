@@ -149,9 +149,14 @@ func (t *Tab) perform(device string, actions []object) {
 }
 
 // Screenshot writes the whole page to a PNG file.
-func (t *Tab) Screenshot(file string) {
+func (t *Tab) Screenshot(file string) { t.capture(file, "document") }
+
+// Glance writes what is in the window to a PNG file.
+func (t *Tab) Glance(file string) { t.capture(file, "viewport") }
+
+func (t *Tab) capture(file, origin string) {
 	t.tb.Helper()
 	var shot struct{ Data []byte }
-	must(t.tb, json.Unmarshal(t.do("browsingContext.captureScreenshot", object{"context": t.context, "origin": "document"}), &shot))
+	must(t.tb, json.Unmarshal(t.do("browsingContext.captureScreenshot", object{"context": t.context, "origin": origin}), &shot))
 	must(t.tb, os.WriteFile(file, shot.Data, 0o666))
 }

@@ -56,7 +56,11 @@ class Results {
       row.dataset.status = Status;
       return row;
     });
+    // A long list would push the failure out of sight.
+    const earlier = rows.splice(0, !good && rows.length > 4 ? rows.length - 1 : 0);
     this.#list.replaceChildren(
+      ...(earlier.length ? [editorElement("details", {},
+        editorElement("summary", {}, `The ${earlier.length} checks before this one`), editorElement("ul", {}, ...earlier))] : []),
       ...(rows.length ? [editorElement("ul", {}, ...rows)] : []),
       ...problems.map((problem) => editorElement("button", { className: "editor-problem", onclick: () => this.#visit(problem) },
         `${problem.file.split("/").pop()}:${problem.line}: ${problem.text}`)),
