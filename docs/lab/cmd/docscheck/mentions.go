@@ -118,7 +118,7 @@ func (n *names) inMake(words []string) []absence {
 
 	step := variables["STEP"]
 	notAStep := step == "" || placeholder.MatchString(step) ||
-		slices.Contains(targets, "trace") && (step == "redis" || step == "kv")
+		slices.Contains(targets, "trace") && (step == "redis" || step == "kv") || slices.Contains(targets, "play") && step == "08"
 	if _, err := course.ParseStep(step); err != nil && !notAStep {
 		absences = append(absences, absence{step, err.Error()})
 	}
