@@ -63,6 +63,9 @@ func TestEveryCaseGetsRightAnswersFromEveryServer(t *testing.T) {
 }
 
 func TestTheLearnersServerIsMeasuredWithNothingElseInstalled(t *testing.T) {
+	if !course.HasAnswers("../../../..") {
+		t.Skip("skipped: this copy of the course has no answers")
+	}
 	goTool, err := exec.LookPath("go")
 	steptest.Must(t, err)
 	onlyGo := t.TempDir()

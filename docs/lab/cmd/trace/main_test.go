@@ -15,6 +15,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"eventloop/docs/kit/steptest"
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/story"
@@ -161,6 +162,9 @@ func TestLiveTracePassesFlagsOnAndWritesAPage(t *testing.T) {
 }
 
 func TestTheLearnersLoopIsTraced(t *testing.T) {
+	if !course.HasAnswers("../../../..") {
+		t.Skip("skipped: this copy of the course has no answers")
+	}
 	needStrace(t)
 	t.Parallel()
 	wantText(t, output(t, scratch(t), "-dir", "docs/answers/myloop"),
