@@ -87,7 +87,11 @@ func pack(ctx context.Context, root, archive string, students bool) error {
 		}
 	}
 	term.Progress("vendoring the modules")
-	if err := errors.Join(addProxy(ctx, root, stage), vendor(ctx, stage)); err != nil {
+	if err := errors.Join(
+		addToProxy(ctx, root, stage, "golang.org/x/sys"),
+		addToProxy(ctx, root, stage, "github.com/google/go-cmp"),
+		vendor(ctx, stage),
+	); err != nil {
 		return err
 	}
 	term.Progress("compressing")
@@ -115,10 +119,10 @@ func vendor(ctx context.Context, stage string) error {
 	return proc.Run(ctx, cmd)
 }
 
-// addProxy copies x/sys from the module cache, whose download folder is laid
-// out as a proxy. An archive that is packed again has brought its own.
-func addProxy(ctx context.Context, root, stage string) error {
-	const module = "golang.org/x/sys"
+// addToProxy copies a module that learners' own programs need from the module
+// cache, whose download folder is laid out as a proxy. An archive that is packed
+// again has brought its own.
+func addToProxy(ctx context.Context, root, stage, module string) error {
 	dir := filepath.Join(stage, course.ProxyDir, module, "@v")
 	if _, err := os.Stat(dir); err == nil {
 		return nil

@@ -101,6 +101,11 @@ func TestUnpackedArchiveWorksWithNoGitNetworkOrModuleCache(t *testing.T) {
 			{"go -C docs/lab list -f '{{.Dir}}' eventloop/step07-full-loop/ae", folder + "/step07-full-loop/ae"},
 			{"make new && make catchup STAGE=6 && make stage STAGE=6", "stage 6 passes"},
 			{"cd myloop && go vet .", ""},
+			// Chapter 10's recipe, with its own sketch.
+			{`course=$PWD && mkdir ../countdown && cd ../countdown && go mod init countdown && ` +
+				`go mod edit -replace eventloop="$course" && ` +
+				`sed -n '/^package main/,/^}/p' "$course/docs/10-your-own-programs.md" > main.go && ` +
+				`cp "$course/go.sum" . && GOPROXY="file://$course/docs/_modules" go mod tidy && go run .`, "tick"},
 			{"mkdir handins && cp -R myloop handins/a && make grade DIR=handins STAGE=2", "2 of 2"},
 		})
 	})
