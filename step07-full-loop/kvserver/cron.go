@@ -16,6 +16,8 @@ const (
 	// Free memory goes back to the system this often, unless the heap is small.
 	releaseEvery = 4 * time.Second
 	smallHeap    = 16 << 20
+	// boxedPerRelease is how many boxed keys Go collects in about 1% of that time.
+	boxedPerRelease = 250_000
 )
 
 // serverCron does the chores that no client asks for, Hz times a second.
@@ -42,7 +44,7 @@ func (s *server) expireCycle() {
 			return
 		}
 		seen, removed = seen+looked, removed+freed
-		s.lastActive = s.uptime // so that the memory is released
+		s.releasesDue = 2
 	}
 	// Out of time. If over one key in a hundred had expired, carry on once the
 	// clients have had as long. If not, the next serverCron is soon enough.
@@ -65,12 +67,13 @@ func (s *server) dismissIdleClients() {
 // releaseMemory has garbage collected, off the loop. Go collects when a program
 // allocates, so what a quiet server has let go of would otherwise stay for minutes.
 func (s *server) releaseMemory() {
-	// It runs twice after the last activity: a sync.Pool outlives one collection.
-	if s.uptime-s.released >= releaseEvery && s.released < s.lastActive+releaseEvery {
-		s.released = s.uptime
-		if metric("/memory/classes/total:bytes")-metric("/memory/classes/heap/released:bytes") > smallHeap {
-			go debug.FreeOSMemory()
-		}
+	wait := releaseEvery * time.Duration(1+s.store.Boxed()/boxedPerRelease)
+	if s.releasesDue == 0 || s.uptime-s.released < wait {
+		return
+	}
+	s.released, s.releasesDue = s.uptime, s.releasesDue-1
+	if metric("/memory/classes/total:bytes")-metric("/memory/classes/heap/released:bytes") > smallHeap {
+		go debug.FreeOSMemory()
 	}
 }
 
@@ -96,7 +99,7 @@ func (s *server) rest() {
 }
 
 func (s *server) noteActivity() {
-	s.lastActive = s.uptime
+	s.lastActive, s.releasesDue = s.uptime, 2
 	if s.resting {
 		s.resting = false
 		s.loop.ResetTimeEvent(s.cron, s.period)

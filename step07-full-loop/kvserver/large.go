@@ -2,7 +2,11 @@
 
 package kvserver
 
-import "eventloop/step07-full-loop/ae"
+import (
+	"runtime"
+
+	"eventloop/step07-full-loop/ae"
+)
 
 // hugeArgument is the most memory that the loop allocates for an argument itself.
 const hugeArgument = 2 << 20
@@ -23,6 +27,7 @@ func (s *server) growElsewhere(c *client) {
 	s.loop.RemoveFileEvent(c.fd, ae.Readable)
 	progress := c.progress
 	go func() {
+		collectBefore(progress.Need())
 		progress.Grow()
 		_ = s.loop.Post(func() { // if the loop has closed, so has c
 			if c.phase == closed {
@@ -35,4 +40,12 @@ func (s *server) growElsewhere(c *client) {
 			}
 		})
 	}()
+}
+
+// collectBefore frees garbage if size bytes would be a large part of the heap. Go
+// would allocate first and collect afterwards, and so hold both at once.
+func collectBefore(size int) {
+	if uint64(size) > max(smallHeap, metric("/gc/heap/live:bytes")/5) {
+		runtime.GC()
+	}
 }

@@ -104,6 +104,7 @@ func TestMemoryGoesBackAfterAFlush(t *testing.T) {
 		runtime.GC()
 		before, s.released = metric("/gc/heap/live:bytes"), -releaseEvery
 		s.store.Flush()
+		s.noteActivity()
 		return true
 	})
 	f.await("a collection", func(*server) bool { return metric("/gc/heap/live:bytes") < before-3*smallHeap })

@@ -53,6 +53,8 @@ type server struct {
 	period   time.Duration // of serverCron
 	resting  bool          // serverCron is skipping ticks
 	sweeping bool          // an expiry cycle is waiting to carry on
+	// releasesDue is 2 after any work, as what is in a sync.Pool outlives one collection.
+	releasesDue int
 
 	started                       time.Time
 	uptime                        time.Duration // as of the last readClock

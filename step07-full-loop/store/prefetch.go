@@ -39,7 +39,7 @@ func (s *Store) Prefetch(keys [][]byte) {
 		sh := p.shard
 		for i := sh.home(p.hash); sh.slots[i].hash != 0; i = sh.next(i) {
 			if slot := sh.slots[i]; slot.hash == p.hash && slot.at >= 0 {
-				sum += uint32(sh.packed[slot.at])
+				sum += uint32(sh.pages[slot.at/pageSize][slot.at%pageSize])
 				break
 			}
 		}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/rand/v2"
 )
 
@@ -9,14 +10,15 @@ import (
 // slot at or after the one its hash picks. Its size is a power of two.
 //
 // The garbage collector has to follow every pointer, and takes time from the loop
-// to do it. So slots hold none, and short keys and values share one slice.
+// to do it. So slots hold none, and short keys and values are packed into pages.
 type shard struct {
 	slots  []slot
-	packed []byte  // for each short string: two lengths, the key, the value
-	boxed  []entry // everything else
-	used   int     // slots
-	limit  int     // of used
-	wasted int     // bytes of packed and boxed that no slot refers to
+	pages  [][]byte // for each short string: two lengths, the key, the value
+	boxed  []entry  // everything else
+	used   int      // slots
+	limit  int      // of used
+	saved  int      // bytes in pages and boxed
+	wasted int      // of those, the bytes that no slot refers to
 	// No key here expires before soonest, so until then Sweep need not look.
 	// NoDeadline means that none expires at all.
 	soonest int64
@@ -24,7 +26,7 @@ type shard struct {
 
 type slot struct {
 	hash     uint32 // zero only in an empty slot
-	at       int32  // an index in packed; if negative, ^at is one in boxed
+	at       int32  // an offset in pages; if negative, ^at is an index in boxed
 	deadline int64
 }
 
@@ -35,9 +37,11 @@ type entry struct {
 }
 
 const (
-	minSlots  = 8
-	maxPacked = 255 // a length must fit in a byte
-	entrySize = 56
+	minSlots    = 8
+	pageSize    = 16 << 10
+	maxPacked   = 1 << 10 // bytes of key and value together
+	lengthsSize = 4
+	entrySize   = 56
 )
 
 // home returns the slot that hash picks, and next the one after slot i.
@@ -50,58 +54,64 @@ func (sh *shard) find(key []byte, hash uint32) int {
 		return -1
 	}
 	for i := sh.home(hash); sh.slots[i].hash != 0; i = sh.next(i) {
-		if sh.slots[i].hash == hash && bytes.Equal(sh.key(i), key) {
+		if sh.slots[i].hash == hash && bytes.Equal(sh.entry(i).key, key) {
 			return i
 		}
 	}
 	return -1
 }
 
-func (sh *shard) key(i int) []byte {
-	at := int(sh.slots[i].at)
+// entry returns what slot i refers to.
+func (sh *shard) entry(i int) entry {
+	at := sh.slots[i].at
 	if at < 0 {
-		return sh.boxed[^at].key
+		return sh.boxed[^at]
 	}
-	end := at + 2 + int(sh.packed[at])
-	return sh.packed[at+2 : end : end]
+	data := sh.pages[at/pageSize][at%pageSize:]
+	cut := lengthsSize + int(binary.LittleEndian.Uint16(data))
+	end := cut + int(binary.LittleEndian.Uint16(data[2:]))
+	return entry{key: data[lengthsSize:cut:cut], value: data[cut:end:end]}
 }
 
-// value returns slot i's string or its list.
-func (sh *shard) value(i int) ([]byte, *List) {
-	at := int(sh.slots[i].at)
-	if at < 0 {
-		return sh.boxed[^at].value, sh.boxed[^at].list
+// save copies e into the shard, but for a Large value, and says where.
+func (sh *shard) save(e entry) (at int32) {
+	if e.list == nil && len(e.key)+len(e.value) <= maxPacked {
+		return sh.pack(e)
 	}
-	start := at + 2 + int(sh.packed[at])
-	end := start + int(sh.packed[at+1])
-	return sh.packed[start:end:end], nil
+	if e.key = bytes.Clone(e.key); len(e.value) < Large {
+		e.value = append([]byte{}, e.value...)
+	}
+	return sh.box(e)
 }
 
-// save copies an entry into the shard, but for a Large value, and says where.
-func (sh *shard) save(key, value []byte, list *List) (at int32) {
-	if list == nil && max(len(key), len(value)) <= maxPacked {
-		at = int32(len(sh.packed))
-		sh.packed = append(append(append(sh.packed, byte(len(key)), byte(len(value))), key...), value...)
-		return at
+func (sh *shard) pack(e entry) (at int32) {
+	size, last := lengthsSize+len(e.key)+len(e.value), len(sh.pages)-1
+	if last < 0 {
+		sh.pages, last = [][]byte{nil}, 0 // the first page starts small
+	} else if len(sh.pages[last])+size > pageSize {
+		sh.pages, last = append(sh.pages, make([]byte, 0, pageSize)), last+1
 	}
-	e := entry{value: value, list: list}
-	if len(value) < Large { // one allocation for both
-		both := bytes.Join([][]byte{key, value}, nil)
-		e.key, e.value = both[:len(key):len(key)], both[len(key):]
-	} else {
-		e.key = bytes.Clone(key)
-	}
+	at = int32(last*pageSize + len(sh.pages[last]))
+	page := binary.LittleEndian.AppendUint16(sh.pages[last], uint16(len(e.key)))
+	page = binary.LittleEndian.AppendUint16(page, uint16(len(e.value)))
+	sh.pages[last] = append(append(page, e.key...), e.value...)
+	sh.saved += size
+	return at
+}
+
+func (sh *shard) box(e entry) (at int32) {
 	sh.boxed = append(sh.boxed, e)
+	sh.saved += entrySize
 	return ^int32(len(sh.boxed) - 1)
 }
 
 // release lets go of what slot i refers to.
 func (sh *shard) release(i int) {
-	if at := sh.slots[i].at; at < 0 {
+	if at, e := sh.slots[i].at, sh.entry(i); at < 0 {
 		sh.boxed[^at] = entry{}
 		sh.wasted += entrySize
 	} else {
-		sh.wasted += 2 + int(sh.packed[at]) + int(sh.packed[at+1])
+		sh.wasted += lengthsSize + len(e.key) + len(e.value)
 	}
 }
 
@@ -130,7 +140,7 @@ func (sh *shard) remove(gap int) {
 	sh.used--
 }
 
-// tidy rebuilds the shard if it is nearly full, mostly empty, or wasteful.
+// tidy resizes a shard that is nearly full or mostly empty, and compacts a wasteful one.
 func (sh *shard) tidy() {
 	size := max(len(sh.slots), minSlots)
 	if sh.used > sh.limit {
@@ -139,27 +149,33 @@ func (sh *shard) tidy() {
 	for size > minSlots && sh.used < size/8 {
 		size /= 2
 	}
-	if size == len(sh.slots) && sh.wasted < 1024+(len(sh.packed)+entrySize*len(sh.boxed))/4 {
-		return
+	if size != len(sh.slots) {
+		sh.resize(size)
 	}
-	old := *sh
-	*sh = shard{
-		slots:  make([]slot, size),
-		packed: make([]byte, 0, max(len(old.packed)-old.wasted, 0)*5/4),
-		// Shards fill at the same rate. Random limits keep them from all growing at once.
-		limit:   max(size*5/8+rand.IntN(size/4)-1, old.used),
-		soonest: old.soonest,
+	if sh.wasted > 1024+sh.saved/4 {
+		sh.compact()
 	}
-	for i, s := range old.slots {
-		if s.hash == 0 {
-			continue
-		} else if s.at < 0 {
-			sh.boxed = append(sh.boxed, old.boxed[^s.at])
-			s.at = ^int32(len(sh.boxed) - 1)
-		} else {
-			value, _ := old.value(i)
-			s.at = sh.save(old.key(i), value, nil)
+}
+
+func (sh *shard) resize(size int) {
+	old := sh.slots
+	// Shards fill at the same rate. Random limits keep them from all growing at once.
+	sh.slots, sh.used, sh.limit = make([]slot, size), 0, size*5/8+rand.IntN(size/4)-1
+	for _, s := range old {
+		if s.hash != 0 {
+			sh.place(s)
 		}
-		sh.place(s)
+	}
+}
+
+func (sh *shard) compact() {
+	old := *sh
+	sh.pages, sh.boxed, sh.saved, sh.wasted = nil, nil, 0, 0
+	for i, s := range sh.slots {
+		if s.at < 0 {
+			sh.slots[i].at = sh.box(old.entry(i))
+		} else if s.hash != 0 {
+			sh.slots[i].at = sh.pack(old.entry(i))
+		}
 	}
 }

@@ -44,41 +44,39 @@ func New() *Store { return &Store{seed: maphash.MakeSeed()} }
 
 // Get returns the string at key, and whether there is one. An empty one is not nil.
 func (s *Store) Get(key []byte) (value []byte, found bool, err error) {
-	sh, i, _ := s.lookup(key)
-	if i < 0 {
-		return nil, false, nil
-	}
-	value, list := sh.value(i)
-	if list != nil {
+	e, found := s.find(key)
+	if e.list != nil {
 		return nil, false, ErrWrongType
 	}
-	return value, true, nil
+	return e.value, found, nil
 }
 
 // Set stores a string at key, in place of whatever was there. The deadline is a
 // time (see [Store.SetNow]), NoDeadline or KeepDeadline.
 func (s *Store) Set(key, value []byte, deadline int64) {
-	s.put(key, cloneIfLarge(value), nil, deadline)
+	s.SetShared(key, cloneIfLarge(value), deadline)
 }
 
 // SetShared is Set for a value that the caller will never change if it is [Large].
-func (s *Store) SetShared(key, value []byte, deadline int64) { s.put(key, value, nil, deadline) }
+func (s *Store) SetShared(key, value []byte, deadline int64) {
+	s.put(entry{key: key, value: value}, deadline)
+}
 
-func (s *Store) put(key, value []byte, list *List, deadline int64) {
-	sh, i, hash := s.lookup(key)
+func (s *Store) put(e entry, deadline int64) {
+	sh, i, hash := s.lookup(e.key)
 	if i < 0 {
 		sh.tidy()
 		s.keys++
-		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(key, value, list)}), deadline)
+		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(e)}), deadline)
 		return
 	}
 	s.setDeadline(sh, i, deadline)
-	if old, oldList := sh.value(i); oldList == nil && len(old) == len(value) && len(old) < Large {
-		copy(old, value)
+	if old := sh.entry(i); old.list == nil && len(old.value) == len(e.value) && len(e.value) < Large {
+		copy(old.value, e.value)
 		return
 	}
 	sh.release(i)
-	sh.slots[i].at = sh.save(key, value, list)
+	sh.slots[i].at = sh.save(e)
 	sh.tidy()
 }
 
@@ -101,9 +99,9 @@ func (s *Store) Exists(key []byte) bool {
 
 // Type returns "string", "list" or "none".
 func (s *Store) Type(key []byte) string {
-	if sh, i, _ := s.lookup(key); i < 0 {
+	if e, found := s.find(key); !found {
 		return "none"
-	} else if _, list := sh.value(i); list != nil {
+	} else if e.list != nil {
 		return "list"
 	}
 	return "string"
@@ -129,8 +127,8 @@ func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte,
 		sh := &s.shards[cursor]
 		count -= int64(sh.used)
 		for i, slot := range sh.slots {
-			if slot.hash != 0 && !s.isPast(slot.deadline) && Match(pattern, sh.key(i)) {
-				keys = append(keys, sh.key(i))
+			if slot.hash != 0 && !s.isPast(slot.deadline) && Match(pattern, sh.entry(i).key) {
+				keys = append(keys, sh.entry(i).key)
 			}
 		}
 	}
@@ -140,10 +138,26 @@ func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte,
 // Len returns the number of keys, counting expired ones not yet removed.
 func (s *Store) Len() int { return s.keys }
 
+// Boxed returns about how many keys have pointers for the garbage collector to
+// follow: those of lists and of long strings.
+func (s *Store) Boxed() (count int) {
+	for i := range s.shards {
+		count += len(s.shards[i].boxed)
+	}
+	return count
+}
+
 // Flush removes every key. It takes no longer for a million than for one: the
 // garbage collector does the freeing, off the loop.
 func (s *Store) Flush() {
 	*s = Store{seed: s.seed, now: s.now, expired: s.expired}
+}
+
+func (s *Store) find(key []byte) (e entry, found bool) {
+	if sh, i, _ := s.lookup(key); i >= 0 {
+		return sh.entry(i), true
+	}
+	return entry{}, false
 }
 
 // lookup returns key's shard, its index there or -1, and its hash. Every access

@@ -47,7 +47,7 @@ func sweepAll(s *Store) {
 // hold. The zero record is no key.
 func change(random *rand.Rand, s *Store, key []byte, r record) record {
 	value, deadline := strconv.Itoa(random.IntN(200)), s.Now()+random.Int64N(4)
-	value = strings.Repeat(value, 1+127*random.IntN(2)) // both sides of maxPacked
+	value = strings.Repeat(value, 1+500*random.IntN(2)) // both sides of maxPacked
 	switch random.IntN(8) {
 	case 0:
 		s.Set(key, []byte(value), NoDeadline)
@@ -165,13 +165,35 @@ func TestSweepWorksInSmallStepsAndGivesMemoryBack(t *testing.T) {
 func TestOverwritingAndDeletingLeaveLittleWaste(t *testing.T) {
 	s, key := New(), []byte("k")
 	for i := range 10_000 {
-		s.Set(key, make([]byte, i%300), NoDeadline)
+		s.Set(key, make([]byte, i%(2*maxPacked)), NoDeadline)
 		if i%7 == 0 {
 			s.Delete(key)
 		}
 	}
-	if sh, _ := s.locate(key); len(sh.packed)+entrySize*len(sh.boxed) > 4096 {
-		t.Errorf("one key takes %d packed bytes and %d entries", len(sh.packed), len(sh.boxed))
+	if sh, _ := s.locate(key); sh.saved > 4096 || len(sh.pages) > 1 || len(sh.boxed) > 100 {
+		t.Errorf("one key takes %d bytes, in %d pages and %d entries", sh.saved, len(sh.pages), len(sh.boxed))
+	}
+}
+
+func TestAShardOfManyPagesKeepsItsValuesAsItGrowsAndIsCompacted(t *testing.T) {
+	s, want := New(), map[string]record{}
+	for i := 0; len(want) < 200; i++ {
+		if sh, _ := s.locate([]byte(strconv.Itoa(i))); sh == &s.shards[0] {
+			want[strconv.Itoa(i)] = record{}
+		}
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 5 {
+		for _, key := range slices.Sorted(maps.Keys(want)) {
+			want[key] = record{Value: strings.Repeat(key, maxPacked)[:random.IntN(maxPacked*5/4)]}
+			s.Set([]byte(key), []byte(want[key].Value), NoDeadline)
+		}
+		if diff := cmp.Diff(want, contents(s)); diff != "" {
+			t.Fatalf("(-want +got):\n%s", diff)
+		}
+	}
+	if pages := len(s.shards[0].pages); pages < 3 || pages > 10 {
+		t.Errorf("about 80 KiB takes %d pages", pages)
 	}
 }
 
