@@ -64,6 +64,15 @@ var heavyCases = []benchCase{
 		t.once(ask(integer(n), "DBSIZE"))
 		t.settle()
 	}},
+	{name: "tinylists", title: "A million lists of two short items are made", run: func(t *trial) {
+		t.watch(func() {
+			t.fill(t.size(1_000_000), func(i int) call { return ask(integer(2), "RPUSH", key(i), "abc", "def") })
+		})
+	}},
+	{name: "overwrite", title: "A 20 KB value is overwritten 50,000 times", run: func(t *trial) {
+		set := ask(okay, "SET", "page", pattern(20_000))
+		t.watch(func() { t.pipeline(t.size(50_000), 16, same(set)) })
+	}},
 	{name: "flush", title: "FLUSHALL removes a million keys", run: func(t *trial) {
 		t.fill(t.size(1_000_000), setKey)
 		t.watch(func() { t.once(ask(okay, "FLUSHALL")) })
