@@ -86,9 +86,7 @@ func (s *server) unblock(c *client) {
 	if c.wait == nil {
 		return
 	}
-	if c.wait.timer != nil {
-		s.loop.RemoveTimeEvent(c.wait.timer)
-	}
+	s.loop.RemoveTimeEvent(c.wait.timer)
 	s.waiters.leaveAll(c.wait.places)
 	s.stats.blocked--
 	c.wait = nil

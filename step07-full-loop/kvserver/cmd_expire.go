@@ -26,17 +26,8 @@ var (
 	unixMilliseconds = timeFormat{unit: 1, absolute: true}
 )
 
-// deadline reads a time that may be zero or negative, as EXPIRE's may.
-func (call *Call) deadline(text []byte, format timeFormat) (int64, error) {
-	return call.parseDeadline(text, format, math.MinInt64/format.unit)
-}
-
-// positiveDeadline reads a time that may not, such as SET's.
-func (call *Call) positiveDeadline(text []byte, format timeFormat) (int64, error) {
-	return call.parseDeadline(text, format, 1)
-}
-
-func (call *Call) parseDeadline(text []byte, format timeFormat, least int64) (int64, error) {
+// deadline reads a time, which must be no less than least.
+func (call *Call) deadline(text []byte, format timeFormat, least int64) (int64, error) {
 	n, err := resp.ParseInt(text)
 	if err != nil {
 		return 0, err
@@ -58,7 +49,7 @@ func expire(format timeFormat) func(*Call) error {
 		if err != nil {
 			return err
 		}
-		deadline, err := call.deadline(call.Args[2], format)
+		deadline, err := call.deadline(call.Args[2], format, math.MinInt64/format.unit)
 		if err != nil {
 			return err
 		}

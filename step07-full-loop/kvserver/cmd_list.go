@@ -7,11 +7,6 @@ import (
 	"eventloop/step07-full-loop/store"
 )
 
-const (
-	left  = store.Left
-	right = store.Right
-)
-
 const errNotPositive resp.Error = "ERR value is out of range, must be positive"
 
 func push(end store.End) func(*Call) error {

@@ -31,16 +31,6 @@ func (call *Call) replyValue(value []byte, found bool) {
 
 func set(call *Call) error {
 	key, value := call.Args[1], call.Args[2]
-	if len(call.Args) > 3 {
-		return setWithOptions(call)
-	}
-	call.Store.SetShared(key, value, store.NoDeadline)
-	call.Reply.OK()
-	return nil
-}
-
-func setWithOptions(call *Call) error {
-	key, value := call.Args[1], call.Args[2]
 	options, err := parseSetOptions(call.Args[3:])
 	if err != nil {
 		return err
@@ -49,7 +39,7 @@ func setWithOptions(call *Call) error {
 	if options.keepTTL {
 		deadline = store.KeepDeadline
 	} else if options.expiry != nil {
-		if deadline, err = call.positiveDeadline(options.time, *options.expiry); err != nil {
+		if deadline, err = call.deadline(options.time, *options.expiry, 1); err != nil {
 			return err
 		}
 	}
@@ -121,7 +111,7 @@ func expiryOption(arg []byte) *timeFormat {
 
 func setEx(format timeFormat) func(*Call) error {
 	return func(call *Call) error {
-		deadline, err := call.positiveDeadline(call.Args[2], format)
+		deadline, err := call.deadline(call.Args[2], format, 1)
 		if err != nil {
 			return err
 		}

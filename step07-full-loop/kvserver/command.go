@@ -40,9 +40,7 @@ type Call struct {
 
 // A table finds commands by name. A map would need the name lowered and hashed
 // first; comparing the few names that share an initial is quicker.
-type table struct {
-	byInitial [32][]*Command
-}
+type table [32][]*Command // by initial
 
 // initial is the same for a letter in either case.
 func initial(char byte) byte { return char % 32 }
@@ -52,7 +50,7 @@ func newTable(rows []Command) *table {
 	for _, row := range rows {
 		row.Name = strings.ToLower(row.Name)
 		name, _, isSub := strings.Cut(row.Name, "|")
-		siblings := &t.byInitial[initial(row.Name[0])]
+		siblings := &t[initial(row.Name[0])]
 		if isSub {
 			if t.find([]byte(name)) == nil {
 				*siblings = append(*siblings, &Command{Name: name, Arity: -2})
@@ -65,13 +63,13 @@ func newTable(rows []Command) *table {
 	return t
 }
 
-func (t *table) all() []*Command { return slices.Concat(t.byInitial[:]...) }
+func (t *table) all() []*Command { return slices.Concat(t[:]...) }
 
 func (t *table) find(name []byte) *Command {
 	if len(name) == 0 {
 		return nil
 	}
-	for _, command := range t.byInitial[initial(name[0])] {
+	for _, command := range t[initial(name[0])] {
 		if resp.IsWord(name, command.Name) {
 			return command
 		}

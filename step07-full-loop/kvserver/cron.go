@@ -20,6 +20,17 @@ const (
 	boxedPerRelease = 250_000
 )
 
+// chores is what serverCron remembers from one tick to the next.
+type chores struct {
+	cron     *ae.Timer
+	period   time.Duration
+	resting  bool // it is skipping ticks
+	sweeping bool // an expiry cycle is waiting to carry on
+
+	lastActive, released time.Duration // the uptime at the last work, and the last release
+	releasesDue          int           // 2 after any work, as a sync.Pool outlives one collection
+}
+
 // serverCron does the chores that no client asks for, Hz times a second.
 func (s *server) serverCron() {
 	s.readClock()
@@ -44,7 +55,7 @@ func (s *server) expireCycle() {
 			return
 		}
 		seen, removed = seen+looked, removed+freed
-		s.releasesDue = 2
+		s.releasesDue = 2 // see releaseMemory
 	}
 	// Out of time. If over one key in a hundred had expired, carry on once the
 	// clients have had as long. If not, the next serverCron is soon enough.

@@ -153,7 +153,7 @@ func TestGETAndOverwritingSETAllocateNothing(t *testing.T) {
 	steptest.Must(t, err)
 	c := new(client)
 	s.attend(c)
-	c.out.Spare(1 << 20) // under the race detector, the pool forgets on purpose
+	c.out.Reserve(1 << 20) // under the race detector, the pool forgets on purpose
 	requests := []byte(array("SET", "key", "value") + array("GET", "key") + "set key other\nget none\n")
 	if allocs := testing.AllocsPerRun(100, func() { s.run(c, requests) }); allocs > 0 || s.stats.commands != 404 {
 		t.Errorf("%v allocations a run, over %d commands", allocs, s.stats.commands)

@@ -70,5 +70,5 @@ func (s *server) runBacklog(c *client) {
 }
 
 func isTemporary(err error) bool {
-	return err != nil && (errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR))
+	return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR)
 }

@@ -49,18 +49,12 @@ type server struct {
 	feeds                    [2]feed     // in RESP2 and in RESP3
 	readCallback             func(int)   // onReadable; a method value allocates, so make it once
 
-	cron     *ae.Timer
-	period   time.Duration // of serverCron
-	resting  bool          // serverCron is skipping ticks
-	sweeping bool          // an expiry cycle is waiting to carry on
-	// releasesDue is 2 after any work, as what is in a sync.Pool outlives one collection.
-	releasesDue int
-
-	started                       time.Time
-	uptime                        time.Duration // as of the last readClock
-	lastActive, released, yielded time.Duration // the uptime at the last work, releaseMemory and yield
-	stopping                      bool
-	stats                         stats
+	chores
+	started  time.Time
+	uptime   time.Duration // as of the last readClock
+	yielded  time.Duration // the uptime at the last yield
+	stopping bool
+	stats    stats
 }
 
 // Serve runs loop, serving the clients of listener, until ctx is done. It then
@@ -93,7 +87,7 @@ func newServer(listener *sock.Listener, loop *ae.Loop, config Config) (*server, 
 		restBuf:     make([]byte, readSize),
 		parser:      prefetch.NewParser(keys, config.MaxInline, config.MaxBulk),
 		txParser:    resp.NewParser(config.MaxInline, max(config.MaxBulk, config.MaxInline)),
-		period:      time.Second / time.Duration(config.Hz),
+		chores:      chores{period: time.Second / time.Duration(config.Hz)},
 		started:     time.Now(),
 	}
 	s.call = Call{Store: s.store, server: s}

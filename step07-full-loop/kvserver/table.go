@@ -1,5 +1,7 @@
 package kvserver
 
+import "eventloop/step07-full-loop/store"
+
 // builtins is the command table. To add a command, write its function and add a
 // row. Lookup goes in this order, so the busiest commands come first.
 func builtins() []Command {
@@ -34,14 +36,14 @@ func builtins() []Command {
 		{Name: "persist", Arity: 2, Run: persist, Usage: "key"},
 
 		// cmd_list.go and cmd_block.go
-		{Name: "lpush", Arity: -3, Run: push(left), Usage: "key element [element ...]"},
-		{Name: "rpush", Arity: -3, Run: push(right), Usage: "key element [element ...]"},
-		{Name: "lpop", Arity: -2, Run: pop(left), Usage: "key [count]"},
-		{Name: "rpop", Arity: -2, Run: pop(right), Usage: "key [count]"},
+		{Name: "lpush", Arity: -3, Run: push(store.Left), Usage: "key element [element ...]"},
+		{Name: "rpush", Arity: -3, Run: push(store.Right), Usage: "key element [element ...]"},
+		{Name: "lpop", Arity: -2, Run: pop(store.Left), Usage: "key [count]"},
+		{Name: "rpop", Arity: -2, Run: pop(store.Right), Usage: "key [count]"},
 		{Name: "llen", Arity: 2, Run: llen, Usage: "key"},
 		{Name: "lrange", Arity: 4, Run: lrange, Usage: "key start stop"},
-		{Name: "blpop", Arity: -3, Run: blockingPop(left), Usage: "key [key ...] timeout"},
-		{Name: "brpop", Arity: -3, Run: blockingPop(right), Usage: "key [key ...] timeout"},
+		{Name: "blpop", Arity: -3, Run: blockingPop(store.Left), Usage: "key [key ...] timeout"},
+		{Name: "brpop", Arity: -3, Run: blockingPop(store.Right), Usage: "key [key ...] timeout"},
 
 		// cmd_multi.go
 		{Name: "multi", Arity: 1, Run: multi, neverQueued: true},

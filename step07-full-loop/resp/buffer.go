@@ -60,9 +60,10 @@ func (b *Buffer) Bytes() []byte {
 
 // Append copies data to the back.
 func (b *Buffer) Append(data []byte) {
-	n := copy(b.Spare(0), data)
-	b.Extend(n)
-	b.Extend(copy(b.Spare(len(data)-n), data[n:]))
+	n := min(len(data), cap(b.last.data)-len(b.last.data))
+	b.last.data = append(b.last.data, data[:n]...)
+	b.reserve(len(data) - n)
+	b.last.data = append(b.last.data, data[n:]...)
 }
 
 // Share adds data at the back without copying it, so it must never change.
@@ -81,17 +82,6 @@ func isNextTo(a, b []byte) bool {
 	after := a[len(a):cap(a)]
 	return len(b) > 0 && len(b) <= len(after) && &after[0] == &b[0]
 }
-
-// Spare returns at least n bytes of room at the back. Fill some and call Extend.
-func (b *Buffer) Spare(n int) []byte {
-	if cap(b.last.data)-len(b.last.data) < n {
-		b.grow(n)
-	}
-	return b.last.data[len(b.last.data):cap(b.last.data)]
-}
-
-// Extend queues the first n bytes of the room that Spare returned.
-func (b *Buffer) Extend(n int) { b.last.data = b.last.data[:len(b.last.data)+n] }
 
 // Consume removes n bytes from the front.
 func (b *Buffer) Consume(n int) {
@@ -116,7 +106,14 @@ func (b *Buffer) Reset() {
 	*b = Buffer{} // any other blocks are left to the garbage collector
 }
 
-// grow gives the last block room for n more bytes, or starts a new one.
+// reserve sees that the last block has room for n more bytes.
+func (b *Buffer) reserve(n int) {
+	if cap(b.last.data)-len(b.last.data) < n {
+		b.grow(n)
+	}
+}
+
+// grow moves the last block to larger memory, or starts a new one.
 func (b *Buffer) grow(n int) {
 	size := max(len(b.last.data)+n, minBlock)
 	if size > maxBlock && len(b.last.data) > 0 {

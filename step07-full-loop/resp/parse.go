@@ -2,7 +2,11 @@
 // It knows nothing of sockets: bytes go in and bytes come out.
 package resp
 
-import "math"
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
 
 // Redis's limits on one request.
 const (
@@ -72,10 +76,6 @@ func (p *Parser) Parse(buf []byte, at *Progress) (args [][]byte, size int, err e
 	return p.args, size, nil
 }
 
-// Trim lets go of earlier requests, whose arguments would otherwise keep their
-// buffer from the garbage collector.
-func (p *Parser) Trim() { p.args = nil }
-
 // parseBulkLength reads a line such as "$3\r\n" at buf[pos:]. It returns the number
 // and the position after the line, or zeros if the line is unfinished or broken.
 func (p *Parser) parseBulkLength(buf []byte, pos int) (length, next int, err error) {
@@ -119,29 +119,15 @@ func parseLength(buf []byte, pos int) (n, next int, ok bool) {
 // ParseInt reads a 64-bit integer as strictly as Redis does: no spaces, no plus
 // sign and no leading zeros, so that each number has exactly one spelling.
 func ParseInt(text []byte) (int64, error) {
-	digits, limit := text, uint64(math.MaxInt64)
-	negative := len(text) > 0 && text[0] == '-'
-	if negative {
-		digits, limit = text[1:], limit+1
-	}
-	const maxDigits = 19 // too few to overflow a uint64
-	if len(digits) == 0 || len(digits) > maxDigits || digits[0] == '0' && len(text) > 1 {
+	digits := bytes.TrimPrefix(text, []byte("-"))
+	if len(digits) == 0 || len(text) > maxHeader || digits[0] < '1' && string(text) != "0" {
 		return 0, ErrNotInteger
 	}
-	var n uint64
-	for _, digit := range digits {
-		if digit < '0' || digit > '9' {
-			return 0, ErrNotInteger
-		}
-		n = n*10 + uint64(digit-'0')
-	}
-	switch {
-	case n > limit:
+	n, err := strconv.ParseInt(string(text), 10, 64)
+	if err != nil {
 		return 0, ErrNotInteger
-	case negative:
-		return -int64(n), nil
 	}
-	return int64(n), nil
+	return n, nil
 }
 
 // IsWord reports whether arg is word in any mix of ASCII cases, which is how

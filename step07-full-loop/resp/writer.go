@@ -128,7 +128,12 @@ func (w *Writer) Fits(n int) bool {
 }
 
 // Reserve makes room in one block for n more bytes, if it Fits them.
-func (w *Writer) Reserve(n int) bool { return w.Fits(n) && len(w.Spare(n)) >= n }
+func (w *Writer) Reserve(n int) bool {
+	if w.Fits(n) {
+		w.reserve(n)
+	}
+	return !w.overflowed
+}
 
 func (w *Writer) literal(frame string) {
 	if w.Reserve(len(frame)) {

@@ -16,11 +16,10 @@ func (s *Store) Now() int64 { return s.now }
 
 // Deadline returns when key expires, or NoDeadline, and whether key exists.
 func (s *Store) Deadline(key []byte) (deadline int64, found bool) {
-	sh, i, _ := s.lookup(key)
-	if i < 0 {
-		return NoDeadline, false
+	if sh, i, _ := s.lookup(key); i >= 0 {
+		return sh.slots[i].deadline, true
 	}
-	return sh.slots[i].deadline, true
+	return NoDeadline, false
 }
 
 // SetDeadline gives key, if it exists, a new deadline or NoDeadline.

@@ -32,11 +32,11 @@ const blockSize = 4 << 10
 
 // List returns the list at key, for reading. It is nil if there is no such key.
 func (s *Store) List(key []byte) (*List, error) {
-	e, found := s.find(key)
-	if found && e.list == nil {
+	_, list, found := s.find(key)
+	if found && list == nil {
 		return nil, ErrWrongType
 	}
-	return e.list, nil
+	return list, nil
 }
 
 // Push adds values, one by one, at an end of the list at key, which it creates
@@ -56,7 +56,7 @@ func (s *Store) PushShared(key []byte, end End, values ...[]byte) (int, error) {
 		return 0, err
 	} else if list == nil && len(values) > 0 {
 		list = new(List)
-		s.put(entry{key: key, list: list}, NoDeadline)
+		s.put(key, nil, list, NoDeadline)
 	}
 	for _, value := range values {
 		list.push(end, value)

@@ -54,49 +54,62 @@ func (sh *shard) find(key []byte, hash uint32) int {
 		return -1
 	}
 	for i := sh.home(hash); sh.slots[i].hash != 0; i = sh.next(i) {
-		if sh.slots[i].hash == hash && bytes.Equal(sh.entry(i).key, key) {
+		if sh.slots[i].hash == hash && bytes.Equal(sh.key(i), key) {
 			return i
 		}
 	}
 	return -1
 }
 
-// entry returns what slot i refers to.
-func (sh *shard) entry(i int) entry {
+func (sh *shard) key(i int) []byte {
 	at := sh.slots[i].at
 	if at < 0 {
-		return sh.boxed[^at]
+		return sh.boxed[^at].key
 	}
-	data := sh.pages[at/pageSize][at%pageSize:]
-	cut := lengthsSize + int(binary.LittleEndian.Uint16(data))
-	end := cut + int(binary.LittleEndian.Uint16(data[2:]))
-	return entry{key: data[lengthsSize:cut:cut], value: data[cut:end:end]}
+	key, _ := sh.unpack(at)
+	return key
 }
 
-// save copies e into the shard, but for a Large value, and says where.
-func (sh *shard) save(e entry) (at int32) {
-	if e.list == nil && len(e.key)+len(e.value) <= maxPacked {
-		return sh.pack(e)
+// value returns slot i's string or its list.
+func (sh *shard) value(i int) ([]byte, *List) {
+	at := sh.slots[i].at
+	if at < 0 {
+		return sh.boxed[^at].value, sh.boxed[^at].list
 	}
-	if e.key = bytes.Clone(e.key); len(e.value) < Large {
-		e.value = append([]byte{}, e.value...)
-	}
-	return sh.box(e)
+	_, value := sh.unpack(at)
+	return value, nil
 }
 
-func (sh *shard) pack(e entry) (at int32) {
-	size, last := lengthsSize+len(e.key)+len(e.value), len(sh.pages)-1
+// save copies an entry into the shard, but for a Large value, and says where.
+func (sh *shard) save(key, value []byte, list *List) (at int32) {
+	if list == nil && len(key)+len(value) <= maxPacked {
+		return sh.pack(key, value)
+	} else if len(value) < Large {
+		value = append([]byte{}, value...)
+	}
+	return sh.box(entry{bytes.Clone(key), value, list})
+}
+
+func (sh *shard) pack(key, value []byte) (at int32) {
+	size, last := lengthsSize+len(key)+len(value), len(sh.pages)-1
 	if last < 0 {
 		sh.pages, last = [][]byte{nil}, 0 // the first page starts small
 	} else if len(sh.pages[last])+size > pageSize {
 		sh.pages, last = append(sh.pages, make([]byte, 0, pageSize)), last+1
 	}
 	at = int32(last*pageSize + len(sh.pages[last]))
-	page := binary.LittleEndian.AppendUint16(sh.pages[last], uint16(len(e.key)))
-	page = binary.LittleEndian.AppendUint16(page, uint16(len(e.value)))
-	sh.pages[last] = append(append(page, e.key...), e.value...)
+	page := binary.LittleEndian.AppendUint16(sh.pages[last], uint16(len(key)))
+	page = binary.LittleEndian.AppendUint16(page, uint16(len(value)))
+	sh.pages[last] = append(append(page, key...), value...)
 	sh.saved += size
 	return at
+}
+
+func (sh *shard) unpack(at int32) (key, value []byte) {
+	data := sh.pages[at/pageSize][at%pageSize:]
+	cut := lengthsSize + int(binary.LittleEndian.Uint16(data))
+	end := cut + int(binary.LittleEndian.Uint16(data[2:]))
+	return data[lengthsSize:cut:cut], data[cut:end:end]
 }
 
 func (sh *shard) box(e entry) (at int32) {
@@ -107,11 +120,12 @@ func (sh *shard) box(e entry) (at int32) {
 
 // release lets go of what slot i refers to.
 func (sh *shard) release(i int) {
-	if at, e := sh.slots[i].at, sh.entry(i); at < 0 {
+	if at := sh.slots[i].at; at < 0 {
 		sh.boxed[^at] = entry{}
 		sh.wasted += entrySize
 	} else {
-		sh.wasted += lengthsSize + len(e.key) + len(e.value)
+		key, value := sh.unpack(at)
+		sh.wasted += lengthsSize + len(key) + len(value)
 	}
 }
 
@@ -173,9 +187,9 @@ func (sh *shard) compact() {
 	sh.pages, sh.boxed, sh.saved, sh.wasted = nil, nil, 0, 0
 	for i, s := range sh.slots {
 		if s.at < 0 {
-			sh.slots[i].at = sh.box(old.entry(i))
+			sh.slots[i].at = sh.box(old.boxed[^s.at])
 		} else if s.hash != 0 {
-			sh.slots[i].at = sh.pack(old.entry(i))
+			sh.slots[i].at = sh.pack(old.unpack(s.at))
 		}
 	}
 }

@@ -44,11 +44,11 @@ func New() *Store { return &Store{seed: maphash.MakeSeed()} }
 
 // Get returns the string at key, and whether there is one. An empty one is not nil.
 func (s *Store) Get(key []byte) (value []byte, found bool, err error) {
-	e, found := s.find(key)
-	if e.list != nil {
+	value, list, found := s.find(key)
+	if list != nil {
 		return nil, false, ErrWrongType
 	}
-	return e.value, found, nil
+	return value, found, nil
 }
 
 // Set stores a string at key, in place of whatever was there. The deadline is a
@@ -58,25 +58,23 @@ func (s *Store) Set(key, value []byte, deadline int64) {
 }
 
 // SetShared is Set for a value that the caller will never change if it is [Large].
-func (s *Store) SetShared(key, value []byte, deadline int64) {
-	s.put(entry{key: key, value: value}, deadline)
-}
+func (s *Store) SetShared(key, value []byte, deadline int64) { s.put(key, value, nil, deadline) }
 
-func (s *Store) put(e entry, deadline int64) {
-	sh, i, hash := s.lookup(e.key)
+func (s *Store) put(key, value []byte, list *List, deadline int64) {
+	sh, i, hash := s.lookup(key)
 	if i < 0 {
 		sh.tidy()
 		s.keys++
-		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(e)}), deadline)
+		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(key, value, list)}), deadline)
 		return
 	}
 	s.setDeadline(sh, i, deadline)
-	if old := sh.entry(i); old.list == nil && len(old.value) == len(e.value) && len(e.value) < Large {
-		copy(old.value, e.value)
+	if old, oldList := sh.value(i); oldList == nil && len(old) == len(value) && len(old) < Large {
+		copy(old, value)
 		return
 	}
 	sh.release(i)
-	sh.slots[i].at = sh.save(e)
+	sh.slots[i].at = sh.save(key, value, list)
 	sh.tidy()
 }
 
@@ -99,9 +97,9 @@ func (s *Store) Exists(key []byte) bool {
 
 // Type returns "string", "list" or "none".
 func (s *Store) Type(key []byte) string {
-	if e, found := s.find(key); !found {
+	if _, list, found := s.find(key); !found {
 		return "none"
-	} else if e.list != nil {
+	} else if list != nil {
 		return "list"
 	}
 	return "string"
@@ -117,7 +115,7 @@ func (s *Store) Keys(pattern []byte) [][]byte {
 // for the next call. The first cursor and the last are zero. A cursor is the number
 // of a shard, and a key never changes shards, so none is missed or repeated.
 func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte, next uint64) {
-	if string(pattern) == "*" {
+	if string(pattern) == "*" { // growing a list of millions would take longer than filling it
 		keys = make([][]byte, 0, min(count, int64(s.keys)))
 	}
 	for ; cursor < shardCount; cursor++ {
@@ -127,8 +125,8 @@ func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte,
 		sh := &s.shards[cursor]
 		count -= int64(sh.used)
 		for i, slot := range sh.slots {
-			if slot.hash != 0 && !s.isPast(slot.deadline) && Match(pattern, sh.entry(i).key) {
-				keys = append(keys, sh.entry(i).key)
+			if slot.hash != 0 && !s.isPast(slot.deadline) && Match(pattern, sh.key(i)) {
+				keys = append(keys, sh.key(i))
 			}
 		}
 	}
@@ -153,11 +151,13 @@ func (s *Store) Flush() {
 	*s = Store{seed: s.seed, now: s.now, expired: s.expired}
 }
 
-func (s *Store) find(key []byte) (e entry, found bool) {
-	if sh, i, _ := s.lookup(key); i >= 0 {
-		return sh.entry(i), true
+// find returns the string or the list at key.
+func (s *Store) find(key []byte) (value []byte, list *List, found bool) {
+	sh, i, _ := s.lookup(key)
+	if i >= 0 {
+		value, list = sh.value(i)
 	}
-	return entry{}, false
+	return value, list, i >= 0
 }
 
 // lookup returns key's shard, its index there or -1, and its hash. Every access
