@@ -1,6 +1,9 @@
 package resp
 
-import "slices"
+import (
+	"runtime"
+	"slices"
+)
 
 // Large is the size from which copying costs too much. An argument this large has
 // memory of its own, which the Parser never reuses, so it may be kept and shared.
@@ -40,9 +43,19 @@ func (at *Progress) Need() int {
 
 // Grow allocates what Need asks for.
 func (at *Progress) Grow() {
-	if size := at.Need(); size > 0 {
-		at.arg = append(make([]byte, 0, size), at.arg...)
+	size := at.Need()
+	if size == 0 {
+		return
 	}
+	grown := make([]byte, 0, size)
+	// A large make starts a collection, which takes a processor and waits for this
+	// goroutine to pause. It cannot pause during a copy, so keep each one short.
+	for part := range slices.Chunk(at.arg, maxBlock) {
+		if grown = append(grown, part...); len(grown) < len(at.arg) {
+			runtime.Gosched()
+		}
+	}
+	at.arg = grown
 }
 
 // Room returns the memory set aside for the rest of an argument. Reading into it,
