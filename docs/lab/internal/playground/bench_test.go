@@ -79,6 +79,7 @@ func measure(b *testing.B, r reader, dir string, chapter int) {
 		clicks("accept-crowd-ms", "#run")
 		clicks("crowd-click-ms", echo...)
 		r.do("back")
+		r.Eval(`new Promise((resolve) => setTimeout(resolve, 400))`) // a hand moves from one button to another
 		clicks("act-in-past-ms", send)
 	}
 	for unit, all := range times {

@@ -124,6 +124,8 @@ func branching(t *testing.T, r reader) {
 	r.open("step=03&do=run,connect,run,send:Alice:first")
 	r.do("back")
 	r.sees("#kernel", "receive 0/16")
+	r.do("send:Alice:also+first,back")
+	r.Eval(`new Promise((resolve) => setTimeout(resolve, 110))`) // so that this time a spare run has begun
 	r.do("send:Alice:second,run")
 	r.sees("#cards", "got second↵")
 	if strings.Contains(r.Text("#board"), "first") {

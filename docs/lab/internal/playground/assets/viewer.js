@@ -19,6 +19,7 @@ class Viewer {
   #beside;
   #chapter = 0;
   #player = 0;
+  #lingering = 0;
   /** Each thing that the reader asks for waits for the one before. */
   #queue = Promise.resolve();
   #moved;
@@ -51,6 +52,7 @@ class Viewer {
   open(run, { chapter = 0, beside, sources = {} } = {}) {
     if (this.run instanceof Live) this.run.stop();
     this.play(false);
+    clearTimeout(this.#lingering);
     [this.run, this.at, this.#beside, this.#chapter, this.source.own] = [run, 0, beside, chapter, sources];
     this.clients.clear();
     find("#stage").ariaBusy = "true";
@@ -167,6 +169,9 @@ class Viewer {
     this.#showStory();
     if (hasSource) this.source.show(frame.stack ?? []);
     find("#stage").ariaBusy = "false";
+    // A reader who stays on an earlier frame may well act there.
+    clearTimeout(this.#lingering);
+    this.#lingering = setTimeout(() => this.#then(async () => { if (this.run instanceof Live && !this.#player) this.run.prepare(this.at); }), 100);
     this.#moved();
   }
 
