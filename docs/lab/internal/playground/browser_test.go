@@ -160,7 +160,7 @@ func showMe(_ *testing.T, r reader) {
 	r.open("step=01")
 	r.click("#mission-tabs button:nth-of-type(3)")
 	r.Click("#show-me")
-	r.Wait(`document.querySelector("#mission-text b")`)
+	r.Wait(`document.querySelector("#mission-text b") && document.querySelector("#play").textContent === "Play"`)
 	r.sees("#cards", "got hello↵")
 }
 
@@ -177,6 +177,7 @@ func recordings(t *testing.T, r reader) {
 		r.Wait(`document.querySelector("#title").textContent.includes(%s)`, leg.title)
 		r.arrive()
 		r.press(labtest.KeyRight + labtest.KeyLeft)
+		r.awaitAddress()
 		r.sees("#title", leg.title)
 		r.sees("#log", leg.call)
 	}

@@ -47,6 +47,7 @@ func newReader(tb testing.TB, tab *labtest.Tab, dir string) reader {
 
 func (r reader) open(address string) {
 	r.tb.Helper()
+	r.awaitAddress()
 	r.Go(r.page + "#" + address)
 	r.arrive()
 }
@@ -95,10 +96,16 @@ func (r reader) sees(selector, want string) {
 	}
 }
 
-// reload waits for the address to hold the moment first.
-func (r reader) reload() {
+// awaitAddress lets the page finish writing its address. If that falls in the
+// middle of a navigation, Firefox never tells its driver that it has arrived.
+func (r reader) awaitAddress() {
 	r.tb.Helper()
 	r.Eval(`new Promise((resolve) => setTimeout(resolve, 60))`) // timers fire in order, so this follows the page's
+}
+
+func (r reader) reload() {
+	r.tb.Helper()
+	r.awaitAddress()
 	r.Reload()
 	r.arrive()
 }

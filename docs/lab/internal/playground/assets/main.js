@@ -207,5 +207,10 @@ onPress(find("#edit-button"), () => {
   writeAddress();
 });
 addEventListener("keydown", pressKey);
+// A change of address while the page is being left can upset that in Firefox.
+addEventListener("beforeunload", () => {
+  viewer.play(false);
+  clearTimeout(addressTimer);
+});
 addEventListener("hashchange", route);
 route();
