@@ -26,7 +26,7 @@ func (r reader) expectCaret(want string) {
 	if got := r.caret(); !strings.HasPrefix(got, want) {
 		r.tb.Errorf("the caret is at %q, want %q. The results are:\n%s", got, want, r.Text(results))
 	}
-	if r.Eval(`((box, mark) => mark && mark.top >= box.top && mark.bottom <= box.bottom)(
+	if r.Eval(`((box, mark) => document.querySelector(".editor textarea").scrollTop === 0 && mark && mark.top >= box.top && mark.bottom <= box.bottom)(
 		...[".editor-code", ".editor [data-part=marks] > *"].map((each) => document.querySelector(each)?.getBoundingClientRect()))`) != "true" {
 		r.tb.Errorf("no marked line is in view")
 	}

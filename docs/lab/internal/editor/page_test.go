@@ -3,6 +3,7 @@
 package editor
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -23,8 +24,11 @@ func TestMain(m *testing.M) {
 	if root, err = course.Root(); err != nil {
 		log.Fatal(err)
 	}
-	if out, err := exec.Command("make", "-C", root, "book").CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, out)
+	built := flag.Bool("built", false, "use the book as it was last built")
+	if flag.Parse(); !*built {
+		if out, err := exec.Command("make", "-C", root, "book").CombinedOutput(); err != nil {
+			log.Fatalf("%v\n%s", err, out)
+		}
 	}
 	os.Exit(m.Run())
 }
