@@ -11,7 +11,7 @@ const (
 // Other causes that more than one check can see.
 const (
 	blocked   = "the server blocks or loops in write, where it should keep the rest and go on to other clients"
-	cutShort  = "the server closes at end of file with bytes still owed"
+	cutShort  = "the server closes at end of file with bytes still owed, or closes a non-blocking socket when read or write says EAGAIN"
 	inherited = "the state of a closed client is kept under its number, and the next client inherits it"
 )
 
