@@ -6,13 +6,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"embed"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"eventloop/docs/lab/internal/course"
 )
@@ -27,11 +27,11 @@ type Folder struct {
 }
 
 // Add stores content as a parcel, and returns the name to give to loadParcel
-// in the page. A parcel is a script that holds base64 of gzip, because a page
+// in the page. A parcel is a script that holds gzip as text, because a page
 // from file:// may load a script, but may not fetch a file.
 func (f Folder) Add(content []byte) (name string, _ error) {
 	name = fmt.Sprintf("%.10x", sha256.Sum256(content))
-	cached := filepath.Join(f.Cache, "parcels", name+".js")
+	cached := filepath.Join(f.Cache, "packed", name+".js")
 	script, err := os.ReadFile(cached)
 	// A build that was stopped may have left half a file.
 	if err != nil || !bytes.HasSuffix(script, []byte(";\n")) {
@@ -41,12 +41,37 @@ func (f Folder) Add(content []byte) (name string, _ error) {
 		if err := errors.Join(err, packer.Close()); err != nil {
 			return "", err
 		}
-		script = fmt.Appendf(nil, "document.currentScript.parcel = \"%s\";\n", base64.StdEncoding.EncodeToString(packed.Bytes()))
+		script = fmt.Appendf(nil, "document.currentScript.parcel = \"%s\";\n", sevenBits(packed.Bytes()))
 		if err := course.WriteFile(cached, script); err != nil {
 			return "", err
 		}
 	}
 	return name, course.WriteFile(filepath.Join(f.Dir, "parcels", name+".js"), script)
+}
+
+// sevenBits is like base64, with seven bits to a character and not six, which
+// keeps a step within 2 MB. The four characters that cannot stand in a string
+// get an eighth bit, which the page ignores.
+func sevenBits(data []byte) (text []byte) {
+	var held, bits uint
+	put := func() {
+		bits -= 7
+		letter := rune(held >> bits & 127)
+		if letter == '"' || letter == '\\' || letter == '\n' || letter == '\r' {
+			letter += 128
+		}
+		text = utf8.AppendRune(text, letter)
+	}
+	for _, b := range data {
+		for held, bits = held<<8|uint(b), bits+8; bits >= 7; {
+			put()
+		}
+	}
+	if bits > 0 {
+		held, bits = held<<(7-bits), 7
+		put()
+	}
+	return text
 }
 
 // AddFile is [Folder.Add] for the contents of a file.

@@ -18,9 +18,15 @@ async function loadParcel(name) {
     document.head.append(script);
   }).finally(() => script.remove());
 
-  const text = atob(script.parcel ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  const text = script.parcel ?? ""; // seven bits to a character
+  const packed = new Uint8Array((text.length * 7) / 8);
+  for (let i = 0, at = 0, held = 0, bits = 0; i < text.length; i++) {
+    held = (held << 7) | (text.charCodeAt(i) & 127);
+    bits += 7;
+    if (bits < 8) continue;
+    bits -= 8;
+    packed[at++] = held >> bits;
+  }
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(unpacked).arrayBuffer());
 }
