@@ -14,7 +14,10 @@ import (
 const interruptModel = syscall.SIGWINCH
 
 // Freeze and Thaw are the signals that stop a process, and let it go on.
-const Freeze, Thaw = syscall.SIGSTOP, syscall.SIGCONT
+const (
+	Freeze = syscall.SIGSTOP
+	Thaw   = syscall.SIGCONT
+)
 
 // DescriptorLimit returns how many descriptors this process may have, and gives
 // later children as many: Go raises its own limit, but passes that on only once it has been set.
@@ -63,4 +66,9 @@ func reaper(group int) (reap func(), err error) {
 		input.Close()
 		_ = sh.Wait() // kill fails if nothing was left behind
 	}, sh.Start()
+}
+
+func number(word string) int {
+	n, _ := strconv.Atoi(word)
+	return n
 }

@@ -20,7 +20,10 @@ import (
 const interruptModel = bridge.Interrupt
 
 // Freeze and Thaw are the signals that stop a process, and let it go on.
-const Freeze, Thaw syscall.Signal = bridge.Stop, bridge.Continue
+const (
+	Freeze syscall.Signal = bridge.Stop
+	Thaw   syscall.Signal = bridge.Continue
+)
 
 // DescriptorLimit returns the model's own limit.
 func DescriptorLimit() int { return 1 << 16 }

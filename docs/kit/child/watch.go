@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -64,9 +63,4 @@ func (s *Server) GuardMemory() {
 			}
 		}
 	}()
-}
-
-func number(word string) int {
-	n, _ := strconv.Atoi(word)
-	return n
 }

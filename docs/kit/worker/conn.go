@@ -157,13 +157,20 @@ func (c *Conn) SetLinger(seconds int) error {
 	return nil
 }
 
-// SetReadDeadline is as for any [net.Conn], as are the four methods below it.
+// SetReadDeadline is as for any [net.Conn].
 func (c *Conn) SetReadDeadline(t time.Time) error { return c.set(t, c.writeBy) }
 
+// SetWriteDeadline is as for any [net.Conn].
 func (c *Conn) SetWriteDeadline(t time.Time) error { return c.set(c.readBy, t) }
-func (c *Conn) SetDeadline(t time.Time) error      { return c.set(t, t) }
-func (c *Conn) LocalAddr() net.Addr                { return &net.TCPAddr{Port: c.id} }
-func (c *Conn) RemoteAddr() net.Addr               { return net.TCPAddrFromAddrPort(c.addr) }
+
+// SetDeadline is as for any [net.Conn].
+func (c *Conn) SetDeadline(t time.Time) error { return c.set(t, t) }
+
+// LocalAddr is as for any [net.Conn].
+func (c *Conn) LocalAddr() net.Addr { return &net.TCPAddr{Port: c.id} }
+
+// RemoteAddr is as for any [net.Conn].
+func (c *Conn) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(c.addr) }
 
 func (c *Conn) set(readBy, writeBy time.Time) error {
 	c.readBy, c.writeBy = readBy, writeBy

@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strings"
 	"syscall"
 	"syscall/js"
 	"time"
@@ -47,11 +48,11 @@ var (
 func Start(args []string, env map[string]string, stdout, stderr io.Writer) *Program {
 	p := &Program{PID: len(programs) + 1, conns: map[int]*Conn{}, done: make(chan struct{})}
 	programs = append(programs, p)
-	inUse := ""
+	var inUse []string
 	for port := range ports {
-		inUse += fmt.Sprint(" ", port)
+		inUse = append(inUse, fmt.Sprint(port))
 	}
-	environment := map[string]any{bridge.FirstPort: fmt.Sprint(40000 + 10*p.PID), bridge.PortsInUse: inUse}
+	environment := map[string]any{bridge.FirstPort: fmt.Sprint(40000 + 10*p.PID), bridge.PortsInUse: strings.Join(inUse, " ")}
 	for name, value := range env {
 		environment[name] = value
 	}

@@ -1,8 +1,7 @@
+// Package bridge, in a browser, has no real machine. The program runs in a worker,
+// and its clients are checks in another, which send it messages: see docs/kit/worker.
+// Only one goroutine runs at a time, and none is interrupted, so nothing needs a lock.
 package bridge
-
-// In a browser there is no real machine. The program runs in a worker, and its
-// clients are checks in another, which reach it by messages: see docs/kit/worker.
-// Only one goroutine runs at a time, and none here waits, so nothing needs a lock.
 
 import (
 	"errors"
@@ -59,7 +58,10 @@ type link struct {
 
 // A check may also connect to a socket of its own. Such a connection has a
 // negative number, and its messages go through these. New sets Inward.
-var Inward, Outward func(Message)
+var (
+	Inward  func(Message)
+	Outward func(Message)
+)
 
 func send(m Message) {
 	if m.Conn < 0 {

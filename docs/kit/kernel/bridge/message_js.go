@@ -25,7 +25,11 @@ const (
 )
 
 // The signals that are for the bridge itself. A browser's Go has no numbers for them.
-const Interrupt, Stop, Continue = 67, 70, 71
+const (
+	Interrupt = 67
+	Stop      = 70
+	Continue  = 71
+)
 
 // Counts are what a program has, and what it has done since it started.
 type Counts struct {

@@ -85,13 +85,13 @@ func Write(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	script := fmt.Sprintf("\"use strict\";\nconst editorIndex = %s;\n", text)
+	script := fmt.Appendf(nil, "\"use strict\";\nconst editorIndex = %s;\n", text)
 	names, _ := fs.Glob(assets, "assets/*.js") // the pattern is well formed
 	for _, name := range names {
-		script += asset(filepath.Base(name))
+		script = append(script, asset(filepath.Base(name))...)
 	}
 	return errors.Join(
-		course.WriteFile(filepath.Join(o.Folder.Dir, "editor.js"), []byte(script)),
+		course.WriteFile(filepath.Join(o.Folder.Dir, "editor.js"), script),
 		course.WriteFile(filepath.Join(o.Folder.Dir, "editor.css"), []byte(asset("editor.css"))))
 }
 

@@ -10,10 +10,18 @@ import (
 
 // Keys for [Tab.Press]. A modifier stays down for the rest of that call.
 const (
-	KeyBackspace, KeyTab, KeyEnter, KeyEscape = "\uE003", "\uE004", "\uE006", "\uE00C"
-	KeyEnd, KeyHome                           = "\uE010", "\uE011"
-	KeyLeft, KeyUp, KeyRight, KeyDown         = "\uE012", "\uE013", "\uE014", "\uE015"
-	KeyShift, KeyControl                      = "\uE008", "\uE009"
+	KeyBackspace = "\uE003"
+	KeyTab       = "\uE004"
+	KeyEnter     = "\uE006"
+	KeyEscape    = "\uE00C"
+	KeyEnd       = "\uE010"
+	KeyHome      = "\uE011"
+	KeyLeft      = "\uE012"
+	KeyUp        = "\uE013"
+	KeyRight     = "\uE014"
+	KeyDown      = "\uE015"
+	KeyShift     = "\uE008"
+	KeyControl   = "\uE009"
 )
 
 // A Tab is a page in a real browser. Its methods end the test if they fail.
