@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"eventloop/docs/lab/internal/scene"
 )
@@ -114,7 +115,7 @@ func (r Recording) Tidy() bool {
 			return false
 		case e.timedOut() && e.Act == scene.Quiet:
 			ticks++
-		case e.timedOut() && e.Act < scene.Quiet:
+		case e.Act < scene.Quiet && (e.timedOut() || e.fd() == stdout && strings.HasPrefix(e.Data, "clients: ")):
 			return false
 		case e.Kind == Write && e.fd() == wakeup+writeEnd:
 			rung = true
