@@ -171,7 +171,9 @@ lint:
 	golangci-lint run ./...
 	golangci-lint run --build-tags exercise ./docs/stages
 	@$(call tool,exercise) lint
-	cd docs/lab && golangci-lint run ./...
+	GOOS=js GOARCH=wasm golangci-lint run --tests=false $(addprefix ./docs/kit/,kernel/... play worker child echocheck)
+	cd docs/lab && golangci-lint run --build-tags release ./...
+	cd docs/lab && GOOS=js GOARCH=wasm golangci-lint run ./internal/editor/inpage
 
 ## fuzz ## fuzz the protocol parser for 30 seconds
 fuzz.options = ARGS

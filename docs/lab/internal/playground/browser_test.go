@@ -19,7 +19,7 @@ import (
 
 var facts = []struct {
 	name  string
-	check func(*testing.T, reader)
+	check func(reader)
 }{
 	{"EveryMissionNoticesWhenItIsDone", everyMission},
 	{"TheProgramIsSeenFromInside", inside},
@@ -40,12 +40,12 @@ func TestInBrowsers(t *testing.T) {
 	labtest.EachBrowser(t, func(t *testing.T, tab *labtest.Tab) {
 		t.Helper()
 		for _, fact := range facts {
-			t.Run(fact.name, func(t *testing.T) { fact.check(t, newReader(t, tab, dir)) })
+			t.Run(fact.name, func(t *testing.T) { fact.check(newReader(t, tab, dir)) })
 		}
 	})
 }
 
-func everyMission(t *testing.T, r reader) {
+func everyMission(r reader) {
 	for chapter, lesson := range play.Lessons {
 		for i, mission := range lesson.Missions {
 			r.open(fmt.Sprintf("step=%02d", chapter+1))
@@ -57,17 +57,17 @@ func everyMission(t *testing.T, r reader) {
 			last := strings.LastIndex(mission.Answer, ",")
 			r.do(mission.Answer[:last])
 			if r.Text("#mission-text") != mission.Task {
-				t.Errorf("chapter %d: %q is done a move early", chapter+1, mission.Title)
+				r.tb.Errorf("chapter %d: %q is done a move early", chapter+1, mission.Title)
 			}
 			r.do(mission.Answer[last+1:])
 			if r.Text("#mission-tabs button:nth-of-type("+fmt.Sprint(i+1)+").done") == "" {
-				t.Errorf("chapter %d: %q is not done:\n%s", chapter+1, mission.Title, r.Text("#log"))
+				r.tb.Errorf("chapter %d: %q is not done:\n%s", chapter+1, mission.Title, r.Text("#log"))
 			}
 		}
 	}
 }
 
-func inside(t *testing.T, r reader) {
+func inside(r reader) {
 	r.open("step=06")
 	r.do("connect,connect,run,pass:250,send:Alice:hi")
 	r.sees("#kernel", "Alice fd 6 readable receive h i ↵ 3/16")
@@ -86,12 +86,12 @@ func inside(t *testing.T, r reader) {
 	r.open("step=01&do=run,connect,run")
 	for _, untaught := range []string{"wasted", "handed", "Interest", "map", "timer", "inbox", "Owed"} {
 		if strings.Contains(r.Text("#controls")+r.Text("#kernel")+r.Text("#structures"), untaught) {
-			t.Errorf("chapter 1 shows %q", untaught)
+			r.tb.Errorf("chapter 1 shows %q", untaught)
 		}
 	}
 }
 
-func goodbyes(_ *testing.T, r reader) {
+func goodbyes(r reader) {
 	r.open("step=04")
 	r.do("connect,connect,run,send:Alice:bye,half-close:Alice,reset:Bob")
 	r.sees("#kernel", "end of file has arrived")
@@ -109,18 +109,18 @@ func goodbyes(_ *testing.T, r reader) {
 }
 
 // Step 02 ranges over a map, so this needs the same order in every run.
-func reloading(t *testing.T, r reader) {
+func reloading(r reader) {
 	r.open("step=02")
 	r.do("connect,connect,connect,crowd,run,send:Bob:50% & more,run,run,step,back,back")
 	r.press(labtest.KeyEnd)
 	before := r.Text("#board") + r.Text("#counts")
 	r.reload()
 	if diff := cmp.Diff(before, r.Text("#board")+r.Text("#counts")); diff != "" {
-		t.Errorf("after a reload (-before +after):\n%s", diff)
+		r.tb.Errorf("after a reload (-before +after):\n%s", diff)
 	}
 }
 
-func branching(t *testing.T, r reader) {
+func branching(r reader) {
 	r.open("step=03&do=run,connect,run,send:Alice:first")
 	r.do("back")
 	r.sees("#kernel", "receive 0/16")
@@ -129,16 +129,16 @@ func branching(t *testing.T, r reader) {
 	r.do("send:Alice:second,run")
 	r.sees("#cards", "got second↵")
 	if strings.Contains(r.Text("#board"), "first") {
-		t.Error("the forgotten line is still there")
+		r.tb.Error("the forgotten line is still there")
 	}
 }
 
-func keyboard(t *testing.T, r reader) {
+func keyboard(r reader) {
 	r.open("step=05")
 	tabTo := func(selector string) {
 		for tries := 0; r.Eval("document.activeElement.matches(%s)", selector) != "true"; tries++ {
 			if r.Press(labtest.KeyTab); tries > 40 {
-				t.Fatalf("Tab does not reach %s", selector)
+				r.tb.Fatalf("Tab does not reach %s", selector)
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func keyboard(t *testing.T, r reader) {
 	r.sees("#says", "The program starts.")
 }
 
-func showMe(_ *testing.T, r reader) {
+func showMe(r reader) {
 	r.open("step=01")
 	r.click("#mission-tabs button:nth-of-type(3)")
 	r.Click("#show-me")
@@ -164,10 +164,10 @@ func showMe(_ *testing.T, r reader) {
 	r.sees("#cards", "got hello↵")
 }
 
-func recordings(t *testing.T, r reader) {
+func recordings(r reader) {
 	r.open("show=step03&act=3")
 	if r.Text("#beside") != "" {
-		t.Error("it opens beside another recording")
+		r.tb.Error("it opens beside another recording")
 	}
 	r.Click(`#recordings [href="#show=step04"]`)
 	for _, leg := range []struct{ travel, title, call string }{
@@ -189,7 +189,7 @@ func recordings(t *testing.T, r reader) {
 	r.sees("#call", "read(bob)")
 }
 
-func badInput(t *testing.T, r reader) {
+func badInput(r reader) {
 	for address, want := range map[string]string{
 		"step=12":                         "no chapter “12”",
 		"show=nothing":                    "no recording “nothing”",
@@ -207,11 +207,11 @@ func badInput(t *testing.T, r reader) {
 	r.do("run")
 	r.sees("#cards .heard", "<b>x</b>")
 	if r.Eval(`document.querySelector("#cards .talk b, #log b")`) != "null" {
-		t.Error("a client's text became markup")
+		r.tb.Error("a client's text became markup")
 	}
 }
 
-func phone(t *testing.T, r reader) {
+func phone(r reader) {
 	r.Resize(375, 667)
 	defer r.Resize(1280, 800)
 	for _, address := range []string{"step=08&do=run,connect,crowd,run,flood:Alice", "step=03&do=run,crowd,connect,run", "show=step03&act=4&beside=redis"} {
@@ -224,12 +224,12 @@ func phone(t *testing.T, r reader) {
 			getComputedStyle(document.body).backgroundColor,
 		]`)
 		if want := "true,true,rgb(21, 24, 28)"; got != want {
-			t.Errorf("%s: it fits, is legible, and has this colour: %s; want %s", address, got, want)
+			r.tb.Errorf("%s: it fits, is legible, and has this colour: %s; want %s", address, got, want)
 		}
 	}
 }
 
-func ownLoop(_ *testing.T, r reader) {
+func ownLoop(r reader) {
 	r.open("mine=on")
 	r.do("connect,run,send:Alice:mine,step,step")
 	r.sees("#code [aria-current]", "unix.Read(")
@@ -239,20 +239,20 @@ func ownLoop(_ *testing.T, r reader) {
 	r.sees("#cards", "got +PONG")
 }
 
-func liveTrace(t *testing.T, r reader) {
+func liveTrace(r reader) {
 	root, err := course.Root()
 	if err != nil {
-		t.Fatal(err)
+		r.tb.Fatal(err)
 	}
 	recording, err := story.LoadCommitted(root, "step06")
 	if err != nil {
-		t.Fatal(err)
+		r.tb.Fatal(err)
 	}
-	dir := t.TempDir()
-	if err := WriteTrace(t.Context(), root, filepath.Join(dir, "index.html"), recording, "Just now."); err != nil {
-		t.Fatal(err)
+	dir := r.tb.TempDir()
+	if err := WriteTrace(r.tb.Context(), root, filepath.Join(dir, "index.html"), recording, "Just now."); err != nil {
+		r.tb.Fatal(err)
 	}
-	r = newReader(t, r.Tab, dir)
+	r = newReader(r.tb, r.Tab, dir)
 	r.open("")
 	r.sees("#heading", "Step 06: Time events Just now.")
 	r.press(labtest.KeyEnd)

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,9 +16,7 @@ func (s Story) Recording(origin string) recording.Recording {
 	var counts recording.Counts
 	act, states := -1, map[string]string{}
 	for _, f := range s.Frames {
-		for name, state := range f.Changes {
-			states[name] = state
-		}
+		maps.Copy(states, f.Changes)
 		mood := f.Mood
 		if counts.Handed += f.Handed; mood == Spinning || f.Result == "EAGAIN" {
 			mood = recording.Wasted
