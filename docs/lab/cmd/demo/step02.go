@@ -20,7 +20,7 @@ func (d *demo) busyPoll(ctx context.Context) (finding, error) {
 	if err != nil {
 		return unclear, err
 	}
-	if used[0] < 5 || used[0] < 10*used[1] {
+	if used[0] < 1 || used[0] < 10*used[1] { // a busy machine gives it only a small share
 		return unclear, nil
 	}
 	return finding{2, fmt.Sprintf("Step 02 spent %s of a core asking each socket for bytes and "+

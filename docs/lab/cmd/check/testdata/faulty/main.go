@@ -50,6 +50,8 @@ func main() {
 		switch {
 		case resting:
 			fds[0].Events, timeout = 0, 200
+		case it("serves one client") && len(clients) > 0:
+			fds[0].Events = 0
 		case it("waits with a timeout of 0"):
 			timeout = 0
 		case it("wakes every 5 ms"):
@@ -89,8 +91,6 @@ func accept(ln int) bool {
 		new(unix.FdSet).Set(fd)
 	case it("keeps a closed client's state") && former[fd] != nil:
 		clients[fd].owed = former[fd].owed
-	case it("serves one client") && len(clients) > 1:
-		delete(clients, fd)
 	}
 	return true
 }
