@@ -79,7 +79,13 @@ func (o options) start(ctx context.Context) (*child.Server, error) {
 		if err != nil {
 			return nil, err
 		}
-		program, _, err := proc.BuildLearner(ctx, o.dir, o.name, filepath.Join(course.Bin(root), "lab"))
+		dir, err := proc.FindLearner(root, o.dir, o.name)
+		if err != nil {
+			return nil, err
+		} else if proc.NeedsModel(dir) {
+			_ = os.Setenv("EVENTLOOP_KERNEL", "model") // it fails only for a bad name
+		}
+		program, _, err := proc.BuildLearner(ctx, dir, "", filepath.Join(course.Bin(root), "lab"))
 		if err != nil {
 			return nil, err
 		}

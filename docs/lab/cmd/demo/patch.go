@@ -2,18 +2,15 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"eventloop/docs/kit/child"
 	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/manuscript"
-	"eventloop/docs/lab/internal/report"
+	"eventloop/docs/lab/internal/proc"
 )
 
 // Some walls show only when one tries to add a feature. A patch is such an
@@ -27,8 +24,8 @@ type patch struct {
 const loopHead = "\n\tfor {\n"
 
 func (d *demo) build(ctx context.Context, step course.Step, p patch) (string, error) {
-	dir, out := filepath.Join(d.root, step.Dir), filepath.Join(d.bin, "patched-"+step.ID())
-	source, err := manuscript.ReadText(os.DirFS(dir), "server.go")
+	dir := filepath.Join(d.root, step.Dir)
+	source, err := course.ReadText(filepath.Join(dir, "server.go"))
 	if err != nil {
 		return "", err
 	}
@@ -36,27 +33,13 @@ func (d *demo) build(ctx context.Context, step course.Step, p patch) (string, er
 	if !found {
 		return "", fmt.Errorf("%s/server.go no longer has the loop that this demo adds to", step.Dir)
 	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {
-		filepath.Join(dir, "server.go"): filepath.Join(out, "server.txt"),
-		filepath.Join(dir, "patch.go"):  filepath.Join(out, "patch.txt"),
-	}})
-	if err != nil {
-		return "", err
-	}
-	for name, content := range map[string]string{
-		"server.txt":   before + "\n" + p.beforeLoop + loopHead + p.eachTurn + "\n" + after,
-		"patch.txt":    "package main\n" + p.file,
-		"overlay.json": string(overlay),
-	} {
-		if err := report.Save(filepath.Join(out, name), content); err != nil {
-			return "", err
-		}
-	}
-	program := filepath.Join(out, step.Dir)
-	build := exec.CommandContext(ctx, "go", "build", "-C", dir,
-		"-overlay", filepath.Join(out, "overlay.json"), "-o", program)
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building a patched copy of %s: %w\n%s", step.Dir, err, output)
+	program := filepath.Join(d.bin, "patched-"+step.ID(), step.Dir)
+	patched := proc.Package{Root: d.root, Dir: dir, Files: proc.Overlay{
+		filepath.Join(dir, "server.go"): before + "\n" + p.beforeLoop + loopHead + p.eachTurn + "\n" + after,
+		filepath.Join(dir, "patch.go"):  "package main\n" + p.file,
+	}}
+	if err := patched.Build(ctx, program); err != nil {
+		return "", fmt.Errorf("building a patched copy of %s:\n%w", step.Dir, err)
 	}
 	return program, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"eventloop/docs/lab/internal/catalogue"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/verdict"
 )
 
@@ -53,8 +54,8 @@ func (x exercises) prepare(_ context.Context, scratch string) (checker, error) {
 
 // goTest adds to r the checks whose names match a pattern.
 func (x exercises) goTest(ctx context.Context, r *result, scratch, system, pattern string) error {
-	replace, err := x.overlayFlag(scratch, r.work, x.answers, system)
-	if refused, ok := errors.AsType[refusal](err); ok {
+	replace, err := proc.Package{Root: x.root, Dir: r.work, Files: x.answers, System: system}.OverlayFlag(scratch)
+	if refused, ok := errors.AsType[proc.Refusal](err); ok {
 		r.Status, r.Output = verdict.Broken, strings.Split(refused.Error(), "\n")
 		return nil
 	} else if err != nil {

@@ -19,26 +19,6 @@ import (
 	"eventloop/docs/lab/internal/stages"
 )
 
-// marker tells the course's tools to pass a folder by, and catchup that it may work there.
-const marker = ".myloop"
-
-var (
-	goLine  = regexp.MustCompile(`(?m)^go \S+`)
-	sysLine = regexp.MustCompile(`golang.org/x/sys v\S+`)
-	sysSums = regexp.MustCompile(`(?m)^golang.org/x/sys .*`)
-)
-
-// module returns a go.mod and go.sum for the course's Go and x/sys. Whoever
-// runs this tool has those already, so no network is needed.
-func (t tool) module(name string) (map[string]string, error) {
-	mod, err1 := course.ReadText(filepath.Join(t.root, "go.mod"))
-	sum, err2 := course.ReadText(filepath.Join(t.root, "go.sum"))
-	return map[string]string{
-		"go.mod": fmt.Sprintf("module %s\n\n%s\n\nrequire %s\n", name, goLine.FindString(mod), sysLine.FindString(mod)),
-		"go.sum": strings.Join(sysSums.FindAllString(sum, -1), "\n") + "\n",
-	}, errors.Join(err1, err2)
-}
-
 // stageFiles returns our program as of the end of stage n.
 func (t tool) stageFiles(n int) (map[string]string, error) {
 	if n > 0 && !course.HasAnswers(t.root) {
@@ -66,7 +46,7 @@ func (l loop) vacant() (bool, error) {
 }
 
 func (l loop) marked() bool {
-	_, err := os.Stat(filepath.Join(l.dir, marker))
+	_, err := os.Stat(filepath.Join(l.dir, course.LoopMarker))
 	return err == nil
 }
 
@@ -93,15 +73,15 @@ func (l loop) create(ctx context.Context, n int) error {
 		return fmt.Errorf("%s is for the course's own files; choose another DIR=, or leave it out for %s", top, defaultDir)
 	}
 	files, err1 := l.stageFiles(n)
-	module, err2 := l.module(defaultDir)
+	module, err2 := l.source().Module()
 	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
 	maps.Copy(files, module)
-	files[marker] = "This folder is a learner's own loop, started by make new.\n"
+	files[course.LoopMarker] = "This folder is a learner's own loop, started by make new.\n"
 	if _, err := os.Stat(filepath.Join(l.root, "go.work")); err == nil {
 		// Go would find the archive's workspace above it, and refuse to build here.
-		files["go.work"] = goLine.FindString(module["go.mod"]) + "\n\nuse .\n"
+		files["go.work"] = proc.Workspace(module["go.mod"])
 	}
 	if err := os.MkdirAll(l.dir, 0o777); err != nil {
 		return fmt.Errorf("%w; choose a place where you may write, as in DIR=~/myloop", err)
@@ -112,7 +92,7 @@ func (l loop) create(ctx context.Context, n int) error {
 		l.hideFromGit(inside)
 	}
 	// In the archive this fills Go's module cache, so that an editor and a plain go build work too.
-	return proc.Run(ctx, l.goCommand("mod", "download", "golang.org/x/sys"))
+	return proc.Run(ctx, l.source().Go("mod", "download", "golang.org/x/sys"))
 }
 
 var gitSpecial = regexp.MustCompile(`[*?[\\]`)
@@ -159,12 +139,12 @@ func (l loop) replace(ctx context.Context, n int) error {
 		return fmt.Errorf("%s was not started by make new, so it is left as it is; give a new folder as DIR=", relative(l.root, l.dir))
 	}
 	files, err1 := l.stageFiles(n)
-	module, err2 := l.module(defaultDir)
+	module, err2 := l.source().Module()
 	entries, err3 := os.ReadDir(l.dir)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	if l.lacksModule() {
+	if l.source().LacksModule() {
 		maps.Copy(files, module)
 	}
 	saved, err := l.save(ctx, entries)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -162,7 +163,7 @@ func (l loop) imports() *borrowed {
 		return nil
 	}
 	found := &borrowed{[]string{}, []string{}}
-	walkSources(l.dir, func(name string, text []byte) {
+	proc.WalkSources(l.dir, func(name string, text []byte) {
 		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 			return
 		}

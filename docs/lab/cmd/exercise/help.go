@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +17,7 @@ import (
 
 	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
 	"eventloop/docs/lab/internal/verdict"
 )
@@ -154,15 +153,9 @@ func (t tool) commandLine(ctx context.Context, e catalogue.Exercise, args []stri
 	} else if err := e.Missing(); err != nil {
 		return nil, err
 	}
-	replace, err := t.overlayFlag(os.TempDir(), e.Path("."), nil, t.modelFor(e))
-	if err != nil {
-		return nil, err
-	}
 	program := filepath.Join(course.Bin(t.root), "exercises", e.Name)
-	cmd := exec.CommandContext(ctx, "go", "build", replace, "-o", program, "./"+e.Dir())
-	cmd.Dir = t.root
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%s %s: %w\n%s", e.Name, verdict.Broken, err, bytes.TrimSpace(out))
+	if err := (proc.Package{Root: t.root, Dir: e.Path("."), System: t.modelFor(e)}).Build(ctx, program); err != nil {
+		return nil, fmt.Errorf("%s %s\n%w", e.Dir(), verdict.Broken, err)
 	}
 	return t.listening(program, e.Step.Number, args), nil
 }

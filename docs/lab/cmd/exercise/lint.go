@@ -35,7 +35,7 @@ func (t tool) vet(ctx context.Context, list []catalogue.Exercise, solved overlay
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	for _, answers := range []overlay{nil, solved} {
-		_, replace, err := answers.write(scratch)
+		replace, err := proc.Package{Files: answers}.OverlayFlag(scratch)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,8 @@ func (t tool) vet(ctx context.Context, list []catalogue.Exercise, solved overlay
 				continue
 			}
 			cmd := exec.Command("go", append([]string{"vet", "-tags=exercise", replace}, dirs...)...)
-			cmd.Dir, cmd.Env = t.root, append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
+			cmd.Dir = t.root
+			cmd.Env = append(cmd.Environ(), "GOOS="+goos, "GOARCH="+goarch)
 			if err := proc.Run(ctx, cmd); err != nil {
 				return fmt.Errorf("for %s: %w", system, err)
 			}

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -96,73 +93,35 @@ func (l loop) present() error {
 
 func isGo(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" && !entry.IsDir() }
 
-// goCommand runs go in the loop's module, which no workspace above it knows.
-func (l loop) goCommand(args ...string) *exec.Cmd {
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = l.dir, append(os.Environ(), "GOWORK=off")
-	proxy := filepath.Join(l.root, course.ProxyDir)
-	if _, err := os.Stat(proxy); err == nil {
-		address := strings.ReplaceAll((&url.URL{Scheme: "file", Path: proxy}).String(), ",", "%2C")
-		cmd.Env = append(cmd.Env, "GOPROXY="+address+","+cmp.Or(os.Getenv("GOPROXY"), "https://proxy.golang.org"))
-	}
-	return cmd
+// source is the loop as the go command is to see it.
+func (l loop) source() proc.Package {
+	p := proc.Package{Root: l.root, Dir: l.dir}
+	p.OurModule = l.foreign || p.LacksModule()
+	return p
 }
 
-var (
-	moduleLine = regexp.MustCompile(`(?m)^module[ \t]+(\S+)`)
-	position   = regexp.MustCompile(`^(\./)?\w[\w/-]*\.go:\d`)
-)
-
-// lacksModule reports whether go.mod or go.sum is gone or empty. go mod tidy
-// empties go.sum, in a loop that does not use x/sys yet.
-func (l loop) lacksModule() bool {
-	return slices.ContainsFunc([]string{"go.mod", "go.sum"}, func(name string) bool {
-		info, err := os.Stat(filepath.Join(l.dir, name))
-		return err != nil || info.Size() == 0
-	})
-}
+var position = regexp.MustCompile(`^(\./)?\w[\w/-]*\.go:\d`)
 
 // build compiles the loop. What the compiler refuses is not an error: it comes back as complaints.
-func (l loop) build(ctx context.Context, scratch, program, system string) (complaints []string, _ error) {
-	replace := overlay{}
-	args := []string{"build", "-buildvcs=false", "-o", program}
-	if l.foreign || l.lacksModule() {
-		theirs, _ := os.ReadFile(filepath.Join(l.dir, "go.mod")) // only for its name, if it has one
-		// Our go.mod lets it fetch nothing, and import nothing from the course.
-		name := defaultDir
-		if m := moduleLine.FindSubmatch(theirs); m != nil {
-			name = string(m[1])
-		}
-		module, err := l.module(name)
-		if err != nil {
-			return nil, err
-		}
-		for file, text := range module {
-			replace[filepath.Join(l.dir, file)] = text
-		}
-		args = append(args, "-mod=readonly")
-	}
-	flag, err := l.overlayFlag(scratch, l.dir, replace, system)
-	if refused, ok := errors.AsType[refusal](err); ok {
+func (l loop) build(ctx context.Context, program, system string) (complaints []string, _ error) {
+	p := l.source()
+	p.System = system
+	err := p.Build(ctx, program)
+	if refused, ok := errors.AsType[proc.Refusal](err); ok {
 		return strings.Split(refused.Error(), "\n"), nil
-	} else if err != nil {
-		return nil, err
-	}
-	p, err := proc.Spawn(ctx, l.goCommand(append(args, flag, ".")...))
-	if err != nil {
-		return nil, err
-	}
-	if err := p.Wait(); err != nil {
+	} else if printed, ok := errors.AsType[proc.Complaints](err); ok {
 		var r verdict.Result
-		for line := range strings.Lines(cmp.Or(p.Output(), err.Error())) {
+		for line := range strings.SplitSeq(string(printed), "\n") {
 			if position.MatchString(line) {
 				line = l.shown() + "/" + strings.TrimPrefix(line, "./")
 			}
 			if !strings.HasPrefix(line, "# ") {
-				r.Keep(strings.TrimRight(line, "\n"))
+				r.Keep(line)
 			}
 		}
-		return r.Output, ctx.Err()
+		return r.Output, nil
+	} else if err != nil {
+		return nil, err
 	}
 	if info, err := os.Stat(program); err != nil || info.Mode()&0o100 == 0 {
 		return []string{"this is not a program: its files must say package main"}, nil
@@ -176,7 +135,7 @@ func (l loop) commandLine(ctx context.Context, args []string) ([]string, error) 
 		return nil, err
 	}
 	program := filepath.Join(course.Bin(l.root), "loops", filepath.Base(l.dir))
-	complaints, err := l.build(ctx, os.TempDir(), program, l.modelSystem(runtime.GOOS))
+	complaints, err := l.build(ctx, program, l.modelSystem(runtime.GOOS))
 	if complaints != nil {
 		return nil, fmt.Errorf("%s %s\n%s", l.shown(), verdict.Broken, strings.Join(complaints, "\n"))
 	}

@@ -73,7 +73,7 @@ func (l loop) prepare(ctx context.Context, scratch string) (checker, error) {
 	if err == nil && l.cmd == "" {
 		program := filepath.Join(scratch, defaultDir)
 		command = "cd " + quote(scratch) + " && exec " + quote(program)
-		complaints, err = l.build(ctx, scratch, program, system)
+		complaints, err = l.build(ctx, program, system)
 	}
 	return func(ctx context.Context, stage task) (*result, error) {
 		r := &result{task: stage, onModel: system != "", unbuilt: complaints != nil}

@@ -16,6 +16,7 @@ import (
 
 	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
+	"eventloop/docs/lab/internal/proc"
 )
 
 // builtChecks keeps parallel tests from writing the one program at the same time.
@@ -78,16 +79,36 @@ func TestALoopStillBuildsAfterGoModTidyHasDroppedXSys(t *testing.T) {
 	t.Parallel()
 	f, l := ownLoop(t)
 	f.expect(true, l.args("new"))
-	steptest.Must(t, l.goCommand("mod", "tidy").Run())
+	steptest.Must(t, l.source().Go("mod", "tidy").Run())
 	f.ours(l, 1)
 	f.expect(true, l.args("stage -stage 1"))
+
+	// On a Mac, /tmp is such a link.
+	link := filepath.Join(t.TempDir(), "link")
+	steptest.Must(t, os.Symlink(l.dir, link))
+	f.expect(true, l.loop(link, "").args("stage -stage 1"))
+	if _, _, err := proc.BuildLearner(t.Context(), link, "", t.TempDir()); err != nil {
+		t.Errorf("check, demo, trace, compare and bench could not build it: %v", err)
+	}
+}
+
+func TestCatchupKeepsTheNameOfTheLearnersModule(t *testing.T) {
+	t.Parallel()
+	f, l := ownLoop(t)
+	f.ours(l, 1)
+	f.write(filepath.Join(l.dir, course.LoopMarker), "")
+	f.write(filepath.Join(l.dir, "go.mod"), "module example.com/mine\n")
+	f.expect(true, l.args("catchup -stage 2"))
+	if got, _ := course.ReadText(filepath.Join(l.dir, "go.mod")); !strings.HasPrefix(got, "module example.com/mine\n") {
+		t.Errorf("go.mod holds %q", got)
+	}
 }
 
 func TestAnyCommandCanTakeTheStages(t *testing.T) {
 	t.Parallel()
 	f, l := ownLoop(t)
 	f.ours(l, 1)
-	complaints, err := l.build(t.Context(), t.TempDir(), filepath.Join(l.dir, "server"), "")
+	complaints, err := l.build(t.Context(), filepath.Join(l.dir, "server"), "")
 	if err != nil || complaints != nil {
 		t.Fatal(err, complaints)
 	}
@@ -132,7 +153,7 @@ func TestCatchupSavesEverythingAndReplacesOnlyTheProgram(t *testing.T) {
 			t.Errorf("%s holds %q, want %q", file, got, want)
 		}
 	}
-	steptest.Must(t, os.Remove(filepath.Join(l.dir, marker)))
+	steptest.Must(t, os.Remove(filepath.Join(l.dir, course.LoopMarker)))
 	f.expect(false, l.args("catchup -stage 1"), "was not started by make new")
 }
 

@@ -92,7 +92,7 @@ func (l loop) try(ctx context.Context, each trial) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(l.dir) }()
-	module, err := l.module(defaultDir)
+	module, err := l.source().Module()
 	if err := errors.Join(err, writeFiles(l.dir, module), writeFiles(l.dir, each.files)); err != nil {
 		return err
 	}

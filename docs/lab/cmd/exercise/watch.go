@@ -3,14 +3,10 @@ package main
 import (
 	"context"
 	"crypto/sha256"
-	"io/fs"
 	"maps"
-	"os"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -42,36 +38,9 @@ func (t tool) watch(ctx context.Context, on track, list []task) error {
 // sources is a digest of each source file in a folder, by path.
 type sources map[string][sha256.Size]byte
 
-// Anything else may be written by the program under test, or by its compiler,
-// and would start a new check at the end of each one.
-var sourceTypes = strings.Fields(`.go .mod .c .h .cc .cpp .hpp .cs .clj .cr .d .dart .erl .ex .exs .hs .java .jl .js .mjs
-	.cjs .kt .lisp .lua .ml .nim .odin .php .pl .py .rb .rkt .rs .scala .scm .sh .swift .tcl .ts .zig`)
-
-// walkSources visits the learner's own source files. What cannot be read, the
-// compiler will report.
-func walkSources(dir string, visit func(name string, text []byte)) {
-	folder := os.DirFS(dir)
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return nil
-		}
-		foreign := entry.Name()[0] == '.' || slices.Contains([]string{"vendor", "node_modules", "target"}, entry.Name()) ||
-			path.Ext(name) == ".saved"
-		if foreign && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() && !foreign &&
-			slices.Contains(sourceTypes, path.Ext(name)) {
-			text, _ := fs.ReadFile(folder, name)
-			visit(name, text)
-		}
-		return nil
-	})
-}
-
 func readSources(dir string) sources {
 	found := sources{}
-	walkSources(dir, func(name string, text []byte) { found[name] = sha256.Sum256(text) })
+	proc.WalkSources(dir, func(name string, text []byte) { found[name] = sha256.Sum256(text) })
 	return found
 }
 

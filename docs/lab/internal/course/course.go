@@ -69,6 +69,9 @@ func Root() (string, error) {
 // AnswersDir holds the hints, starters and solutions.
 const AnswersDir = "docs/answers"
 
+// LoopMarker is the file by which a folder is known as a learner's own loop.
+const LoopMarker = ".myloop"
+
 // ProxyDir is in the archive alone. It is a module proxy that holds x/sys, for
 // a learner's own module, which cannot use the course's vendor folder.
 const ProxyDir = "docs/_modules"

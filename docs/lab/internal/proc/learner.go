@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/build"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
+	"eventloop/docs/kit/child"
 	"eventloop/docs/lab/internal/course"
 )
 
@@ -26,7 +29,18 @@ func BuildLearner(ctx context.Context, dir, name, outDir string) (program, label
 	}
 	// A folder of its own, since the learner's may have the name of a step or a tool.
 	program, err = Build(ctx, dir, filepath.Join(outDir, "learner"), "exercise")
+	if _, ok := errors.AsType[Complaints](err); ok && !child.OnModel() && NeedsModel(dir) {
+		err = fmt.Errorf("%s waits with another system's calls, so here it runs only on the model kernel, "+
+			"and this tool measures the real one", filepath.Base(dir))
+	}
 	return program, filepath.Base(dir), err
+}
+
+// NeedsModel reports whether the program in dir was written for another system.
+func NeedsModel(dir string) bool {
+	_, err := build.ImportDir(dir, 0)
+	_, allLeftOut := errors.AsType[*build.NoGoError](err)
+	return allLeftOut || ModelSystem(dir, runtime.GOOS, false) != ""
 }
 
 // FindLearner returns the folder of the server that [BuildLearner] would build.
@@ -62,9 +76,7 @@ func serverExercise(root, name string) (string, error) {
 // goFolder takes a relative path from the top of the course, where make runs.
 func goFolder(root, typed string) (string, error) {
 	dir := filepath.Clean(typed)
-	if rest, ok := strings.CutPrefix(typed, "~/"); ok { // not every shell expands it after DIR=
-		dir = filepath.Join(os.Getenv("HOME"), rest)
-	} else if !filepath.IsAbs(dir) {
+	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(root, dir)
 	}
 	if files, _ := fs.Glob(os.DirFS(dir), "*.go"); len(files) == 0 {
