@@ -20,7 +20,7 @@ const (
 	// patience is for replies that ought to come at once.
 	patience   = 10 * time.Second
 	timeLimit  = 2 * time.Minute // for one experiment
-	needsLinux = "Step 04 is left out: it needs Linux, which the dev container in .devcontainer/ has."
+	needsLinux = "Step 04 is left out: this experiment needs Linux. To see its wall, read docs/04-epoll.md#the-wall."
 )
 
 // A demo is one run: where it prints, and what it has started.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -130,6 +131,9 @@ func (l loop) catchup(ctx context.Context, typed string) error {
 	l.printf("%s now holds our code as it is at the end of stage %d.\n", l.shown(), n)
 	if n < len(all) {
 		l.printf("Next is stage %d: make stage%s\n", n+1, l.options())
+	}
+	if _, err := os.Stat(filepath.Join(l.dir, "epoll.go")); err == nil && runtime.GOOS != "linux" {
+		l.printf("This system builds kqueue.go. To work on epoll.go, add KERNEL=model.\n")
 	}
 	return nil
 }

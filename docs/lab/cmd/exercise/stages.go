@@ -95,7 +95,13 @@ func (loop) again(list []task, current task) []task {
 	return append([]task{current}, others...)
 }
 
-func (l loop) command(task) string { return "make stage" + l.options() }
+// command repeats KERNEL=model, without which a Mac would build kqueue.go and not epoll.go.
+func (l loop) command(task) string {
+	if l.model {
+		return "make stage KERNEL=model" + l.options()
+	}
+	return "make stage" + l.options()
+}
 
 func (l loop) conclude(ctx context.Context, list []task, unfinished *result) error {
 	all, err := l.stages()

@@ -203,6 +203,13 @@ func TestALoopForAnotherSystemGetsTheModel(t *testing.T) {
 	}
 }
 
+func TestTheNextCommandKeepsTheKernel(t *testing.T) {
+	l := tool{root: t.TempDir(), model: true}.loop("mine", "")
+	if got, want := l.command(task{}), "make stage KERNEL=model DIR=mine"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestVerifyRefusesAnAnswerThatIsBehindOrAhead(t *testing.T) {
 	t.Parallel()
 	f, l := ownLoop(t)
