@@ -21,7 +21,10 @@
  * @property {string} looping The file and line of a loop that it had not left, if that is known.
  * @property {Record<string, Uint8Array>} files Those that it wrote.
  *
+ * @typedef {{module: WebAssembly.Module, launch: Launch, port?: MessagePort}} Order The port leads to the parent, if that is not the page.
+ *
  * @typedef {{output: string, fd: number} | {message: unknown} | {looping: string} | {alive: true}
+ *   | {hire: number, order: Order} | {dismiss: number}
  *   | {how: "exit" | "crash", code: number, files: Record<string, Uint8Array>}} WorkerNews From the worker.
  */
 
@@ -32,7 +35,21 @@ class Process {
   static #address = "";
   static #mostOutput = 128 << 10;
 
+  /**
+   * Starts a worker. worker.js puts another function here.
+   * @param {Order} order
+   * @returns {Pick<Worker, "postMessage" | "terminate" | "onmessage" | "onerror">}
+   */
+  static hire(order) {
+    Process.#address ||= URL.createObjectURL(new Blob([Process.source], { type: "text/javascript" }));
+    const worker = new Worker(Process.#address);
+    worker.postMessage(order, order.port ? [order.port] : []);
+    return worker;
+  }
+
   #worker;
+  /** @type {Map<number, {terminate(): void}>} The workers of the programs that this one has started. */
+  #children = new Map();
   #watchdog;
   #output = "";
   #looping = "";
@@ -47,9 +64,7 @@ class Process {
    * @param {Watch} [watch]
    */
   constructor(module, launch, { patience = Infinity, onOutput, onMessage } = {}) {
-    Process.#address ||= URL.createObjectURL(new Blob([Process.source], { type: "text/javascript" }));
-    this.#worker = new Worker(Process.#address);
-    this.#worker.postMessage({ module, launch, source: Process.source });
+    this.#worker = Process.hire({ module, launch });
 
     // Questions are counted, and not time, which also passes while a laptop sleeps.
     let unanswered = 0;
@@ -63,6 +78,8 @@ class Process {
         this.#keep(data.output);
         onOutput?.(data.output, data.fd);
       } else if ("message" in data) onMessage?.(data.message);
+      else if ("hire" in data) this.#children.set(data.hire, Process.hire(data.order));
+      else if ("dismiss" in data) this.#children.get(data.dismiss)?.terminate();
       else if ("looping" in data) this.#looping = data.looping;
       else if ("alive" in data) [unanswered, this.#looping] = [0, ""];
       else this.#end(data.how, data.code, data.files);
@@ -95,7 +112,7 @@ class Process {
   #end(how, code = -1, files = {}) {
     clearInterval(this.#watchdog);
     this.#worker.onmessage = null;
-    this.#worker.terminate();
+    for (const worker of [this.#worker, ...this.#children.values()]) worker.terminate();
     this.#resolve({ how, code, output: this.#output, looping: this.#looping, files });
   }
 }

@@ -4,8 +4,19 @@
 // The worker's side of a Process. A program finds "send", "looping", "Process" and "programs" among the globals,
 // and may set "receive".
 
+/** @type {{postMessage(news: WorkerNews): void}} */
+let employer = globalThis;
+let hired = 0;
+
 /** @param {WorkerNews} news */
-function tell(news) { postMessage(news); }
+function tell(news) { employer.postMessage(news); }
+
+// In Firefox a worker that starts and ends workers of its own sometimes hangs. So the page does that for it.
+Process.hire = (order) => {
+  const { port1, port2 } = new MessageChannel(), id = ++hired;
+  postMessage({ hire: id, order: { ...order, port: port2 } }, { transfer: [port2] });
+  return /** @type {Worker} */ (/** @type {EventTarget} */ (Object.assign(port1, { terminate: () => tell({ dismiss: id }) })));
+};
 
 /** Passes on what a program prints, but of a flood only a sample, so that the page stays quick. */
 class Printer {
@@ -78,9 +89,9 @@ function becomeVirtual() {
   });
 }
 
-/** @param {{module: WebAssembly.Module, launch: Launch, source: string}} order */
-function start({ module, launch, source }) {
-  Process.source = source;
+/** @param {Order} order */
+function start({ module, launch, port }) {
+  if (port) [employer, port.onmessage] = [port, hear];
   if (launch.virtual) becomeVirtual();
   const files = new MemoryFiles(launch.files ?? {}, (fd, bytes) => printers[fd === 1 ? 0 : 1].print(bytes));
   // Go's own object stays behind ours, to refuse the calls that ours lacks.
@@ -107,7 +118,8 @@ function start({ module, launch, source }) {
   go.run(new WebAssembly.Instance(module, go.importObject)).catch(crash);
 }
 
-addEventListener("message", ({ data }) => {
+/** @param {MessageEvent} event */
+function hear({ data }) {
   lastHeard = realNow();
   if ("module" in data) start(data);
   else if ("message" in data) program.receive(data.message);
@@ -115,4 +127,5 @@ addEventListener("message", ({ data }) => {
     flush();
     tell({ alive: true });
   }
-});
+}
+addEventListener("message", hear);
