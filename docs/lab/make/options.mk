@@ -59,8 +59,8 @@ endif
 # STEP may be 3, 03, step03 or step03-select, in any case; number is then 3.
 number := $(if $(STEP),$(call pipe,$(STEP),tr A-Z a-z | sed -nE 's:^(\./)?(step)?[ -]*0?([1-7])(-[a-z-]*)?/?$$:\3:p'))
 needs_step = $(if $(number),,$(error say which step, as in: make $@ STEP=04))
-# trace knows more than the seven steps, and judges STEP for itself.
-ifeq ($(if $(STEP),$(number)$(filter trace,$(goals)),none),)
+# trace and play know more than the seven steps, and judge STEP for themselves.
+ifeq ($(if $(STEP),$(number)$(filter trace play,$(goals)),none),)
 $(error there is no step "$(STEP)"; give STEP=1 to STEP=7)
 endif
 

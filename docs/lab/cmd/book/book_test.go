@@ -12,6 +12,7 @@ import (
 
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/playground"
 )
 
 // In these pages, ' stands for a backtick.
@@ -136,6 +137,14 @@ func TestPagesShowWhatTheyShould(t *testing.T) {
 	if strings.Contains(text(t, site, "source/step02-busy-poll/exercises/a/files.html"), "saved") {
 		t.Error("a learner's saved file is published")
 	}
+}
+
+func TestTheBookIsWrittenEvenIfThePlaygroundIsNot(t *testing.T) {
+	root, site := buildFixture(t) // it has too few steps to play
+	if err := build(t.Context(), root, &playground.Options{}); err == nil {
+		t.Error("the playground's failure is not reported")
+	}
+	checkLinks(t, site)
 }
 
 func TestRebuildingDropsStalePagesAndKeepsBuiltSlides(t *testing.T) {

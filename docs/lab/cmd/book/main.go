@@ -66,5 +66,8 @@ func openingOf(step string, o playground.Options) (string, error) {
 		return "step=08", nil
 	}
 	s, err := course.ParseStep(step)
-	return "step=" + s.ID(), err
+	if err != nil {
+		return "", fmt.Errorf("there is no chapter %q to play: choose 01 to 08, as in STEP=04", step)
+	}
+	return "step=" + s.ID(), nil
 }

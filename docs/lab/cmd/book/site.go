@@ -77,10 +77,10 @@ func build(ctx context.Context, root string, play *playground.Options) error {
 	for _, e := range slices.Concat(s.contents, s.decks) {
 		s.need(e.File)
 	}
+	// A step that the reader has broken must not cost them the book.
+	var unplayable error
 	if play != nil {
-		if err := s.writePlayground(ctx, root, *play); err != nil {
-			return err
-		}
+		unplayable = s.writePlayground(ctx, root, *play)
 	}
 	// Publishing a page discovers what it links to, so no link is left dangling.
 	for len(s.pending) > 0 {
@@ -95,7 +95,7 @@ func build(ctx context.Context, root string, play *playground.Options) error {
 			return err
 		}
 	}
-	return errors.Join(s.writePrintPage(), s.writeSearchIndex())
+	return errors.Join(unplayable, s.writePrintPage(), s.writeSearchIndex())
 }
 
 // reset leaves only the assets, and any slides that `make slides` built.
