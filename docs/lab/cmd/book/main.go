@@ -15,6 +15,7 @@ import (
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
 	"eventloop/docs/lab/internal/playground"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -33,7 +34,7 @@ func main() {
 		if err != nil {
 			return err
 		}
-		opening, err := openingOf(*step, o)
+		opening, err := openingOf(root, *step, o)
 		if err != nil {
 			return err
 		}
@@ -54,12 +55,13 @@ func main() {
 }
 
 // openingOf returns the part of the playground's address that says what to run.
-func openingOf(step string, o playground.Options) (string, error) {
+func openingOf(root, step string, o playground.Options) (string, error) {
 	switch mine := o.Name+o.Loop != ""; {
 	case mine && step != "":
 		return "", errors.New("give one of STEP, NAME and DIR")
 	case mine:
-		return "mine=on", nil
+		_, err := proc.FindLearner(root, o.Loop, o.Name) // now, before the old site is removed
+		return "mine=on", err
 	case step == "":
 		return "step=01", nil
 	case slices.Contains([]string{"8", "08", "kv", "redis"}, strings.ToLower(strings.TrimSpace(step))):

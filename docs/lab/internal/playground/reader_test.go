@@ -66,7 +66,7 @@ func (r reader) click(selector string) {
 func (r reader) press(keys string) {
 	r.tb.Helper()
 	r.Press(keys)
-	r.Eval("viewer.settled")
+	r.Eval("viewer.settled.then(() => viewer.settled)") // the last key may have been waiting its turn
 }
 
 // do makes moves, which have commas between them, with the page's own controls.

@@ -112,7 +112,7 @@ function drawEvent(frame, className = "") {
  */
 function drawCounts({ counts: { useful, wasted, handed } }, chapter) {
   /** @type {(count: number, what: string) => HTMLElement} */
-  const figure = (count, what) => element("span", element("b", count.toLocaleString("en-GB")), ` ${what}`);
+  const figure = (count, what) => element("span", element("b", count.toLocaleString("en-GB")), ` ${count === 1 ? what.replace(/(call|fd)s/, "$1") : what}`);
   if (chapter < 2) return [figure(useful + wasted, "calls")];
   return [figure(useful, "useful calls"), figure(wasted, "wasted"), ...(chapter < 3 ? [] : [figure(handed, "fds handed over")])];
 }

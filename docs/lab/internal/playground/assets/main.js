@@ -185,7 +185,8 @@ function pressKey(event) {
   /** @type {Record<string, string>} */
   const buttons = { arrowright: "#step", arrowleft: "#back", r: "#run", p: "#play", ...clicker };
   const key = event.key.toLowerCase(), button = buttons[key];
-  if (button) find(button).click();
+  // A quick second key waits for the first, which may be what turns its button on.
+  if (button) viewer.settled.then(() => find(button).click());
   else if (key === "home" || key === "end") viewer.seek(() => (key === "end" ? Infinity : 0));
   else return;
   event.preventDefault();
