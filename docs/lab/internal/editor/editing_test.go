@@ -73,6 +73,9 @@ func runsByKeyboard(r reader) {
 	if want := "func init() {\n\tprintln(\"typed\")\n}\n\t"; !strings.HasSuffix(r.code(), want) {
 		r.tb.Errorf("the code does not end with %q:\n%s", want, r.code())
 	}
+	if r.Eval(`((box) => box.scrollHeight - box.scrollTop - box.clientHeight < 30)(document.querySelector(".editor-code"))`) != "true" {
+		r.tb.Error("the line that is being typed is out of view")
+	}
 	r.Press(labtest.KeyControl + labtest.KeyEnter)
 	r.Wait(`document.querySelector(%s).textContent.includes("typed")`, printed)
 	r.outcome()

@@ -115,7 +115,13 @@ class CodeBox {
    * Only execCommand keeps the browser's own undo working.
    * @param {string} text
    */
-  #insert(text) { document.execCommand("insertText", false, text); }
+  #insert(text) {
+    document.execCommand("insertText", false, text);
+    // Unlike typing, that does not keep the caret in view.
+    const box = /** @type {HTMLElement} */ (this.#area.parentElement);
+    const line = this.#area.value.slice(0, this.#area.selectionEnd).split("\n").length;
+    box.scrollTop = Math.max(box.scrollTop, (this.#area.offsetHeight * (line + 1)) / this.#area.rows - box.clientHeight);
+  }
 
   /** @param {string} line */
   static #indent(line) { return line.slice(0, line.length - line.trimStart().length); }
