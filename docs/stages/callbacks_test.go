@@ -26,7 +26,8 @@ func TestStage08Callbacks(t *testing.T) {
 	}, withAdmin...)
 	check.Serving(t, "every byte is a command, and unknown ones are ignored", func(t *testing.T, s check.Server) {
 		admin := operator(t, s)
-		ask(t, admin, "x?\r\n??\n", strings.Repeat("clients: 0\n", 3), "only the first byte of a read is looked at")
+		ask(t, admin, "x?\r\n??\n", strings.Repeat("clients: 0\n", 3),
+			"only the first byte of a read is looked at, or each reply replaces what is owed and is not added to it")
 		must(t, "no reply to other bytes", admin.ExpectNothing(check.Patience/100), "unknown bytes are answered")
 	}, withAdmin...)
 	check.Serving(t, "an admin that does not read holds nobody up, and loses nothing", func(t *testing.T, s check.Server) {

@@ -178,6 +178,16 @@ func TestStage22Blpop(t *testing.T) {
 		hear(t, c, "RPUSH jobs a\r\n", ":1\r\n", "")
 		ask(t, c, forever, popped("a"), lost+" in the same turn; try a read on it first")
 	})
+	redis(t, "a request that a waiter sends in the turn of a push is kept", func(t *testing.T, s check.Server, c *echocheck.Client) {
+		needRealKernel(t)
+		w := waiter(t, s, forever)
+		paused(s, func() {
+			s.Sleeps("while it is paused", "")
+			send(t, c, "RPUSH jobs a\r\n")
+			send(t, w, ping)
+		})
+		hear(t, w, forever+ping, popped("a")+pong, "the read that looks whether a waiter has left throws away the bytes that it gets")
+	})
 	check.Serving(t, "redis-cli can use it", redisCLI, "-redis")
 }
 

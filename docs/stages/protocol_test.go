@@ -42,7 +42,8 @@ func refused(t *testing.T, c *echocheck.Client, cause string, requests ...string
 	for _, sent := range requests {
 		send(t, c, sent)
 		hearError(t, c, sent, cause)
-		ask(t, c, ping, pong, "the error before this was more than one line, or closed the client")
+		ask(t, c, ping, pong, "the error for "+check.Show(sent)+" closed the client, or was more than one line, "+
+			"as when the client's own bytes are copied into it")
 	}
 }
 
@@ -88,7 +89,7 @@ func TestStage18Split(t *testing.T) {
 	redis(t, "a protocol error ends only that client", func(t *testing.T, s check.Server, bystander *echocheck.Client) {
 		const cause = "a bad count or length is used without a check, or is taken for a request that has not all arrived"
 		for _, bad := range []string{
-			"*x\r\n", "*1\r\n$-5\r\n", "*1\r\n$9999999999\r\n", "*1\r\nPING\r\n", strings.Repeat("x", 70_000),
+			"*x\r\n", "*1\r\n$-5\r\n", "*1\r\n$9999999999\r\n", "*1\r\nPING\r\n", "*1\r\n\r\n", strings.Repeat("x", 70_000),
 		} {
 			c := s.Dial()
 			ask(t, c, ping+bad, pong, cause)
@@ -140,6 +141,7 @@ func TestStage20Pipeline(t *testing.T) {
 		sent, replies := strings.Repeat("GET big\r\n", 16), strings.Repeat(bulk(value), 16)
 		ask(t, c, request("SET", "big", value), ok, "")
 		ask(t, c, sent, replies, heldBack)
+		c = s.Dial() // the kernel may have grown the first one's buffers until all the replies fit
 		send(t, c, sent)
 		check.NoError(t, "the client can close its sending half", c.CloseWrite())
 		time.Sleep(50 * time.Millisecond) // for the server to see end of file while it owes bytes

@@ -53,7 +53,7 @@ func TestStage14WakeUp(t *testing.T) {
 const grace = 2 * time.Second
 
 func TestStage15Goodbye(t *testing.T) {
-	check.Reading = "docs/08-redis-server.md#ctrl-c-finishing-properly"
+	check.Reading = "docs/07-full-loop.md#stopping"
 	check.Serving(t, "a slow client gets all that it is owed, and then end of file", func(t *testing.T, s check.Server) {
 		c := s.Dial()
 		for c.Stall(echocheck.Numbered()) > 0 { // until the server owes it bytes, and has not read its input
@@ -88,6 +88,21 @@ func TestStage15Goodbye(t *testing.T) {
 			}
 			return nil
 		}), "it always waits the whole two seconds, or calls shutdown only after a write")
+	})
+	check.Serving(t, "an admin connection is ended too", func(t *testing.T, s check.Server) {
+		const cause = "only the clients of the main port are ended"
+		must(t, "an admin connection gets end of file at once", bestOfThree(func() error {
+			s.Process = another(t, withAdmin...)
+			admin := operator(t, s)
+			counts(t, admin, 0, "")
+			start := time.Now()
+			s.Signal(syscall.SIGTERM)
+			must(t, "an admin connection gets end of file", admin.ExpectEOF(), cause)
+			if took := time.Since(start); took > grace*3/4 {
+				return fmt.Errorf("it took %v", took.Round(time.Millisecond))
+			}
+			return nil
+		}), cause)
 	})
 	check.Serving(t, "new clients are refused, and a stuck one is closed after two seconds", func(t *testing.T, s check.Server) {
 		s.Served().Stall(echocheck.Numbered())
@@ -131,13 +146,16 @@ func TestStage16SlowJob(t *testing.T) {
 	}, withAdmin...)
 	check.Serving(t, "the result for an admin that has left goes to nobody", func(t *testing.T, s check.Server) {
 		const cause = "the result is sent to a descriptor number, or to a closed client, without a look at whether it has left"
-		leaves, stays := operator(t, s), operator(t, s)
-		ask(t, leaves, "&?", "clients: 0\n", blocked)
-		check.NoError(t, "the client can reset its connection", leaves.Reset())
+		leavers, stays := []*echocheck.Client{operator(t, s), operator(t, s)}, operator(t, s)
+		for _, leaves := range leavers {
+			ask(t, leaves, "&?", "clients: 0\n", blocked)
+			check.NoError(t, "the client can reset its connection", leaves.Reset())
+		}
 		time.Sleep(job / 5) // so that its job ends well before the next
 		ask(t, stays, "&?", "clients: 0\n", blocked)
-		stranger := s.Served()
+		stranger, newAdmin := s.Served(), operator(t, s) // they get the two free numbers
 		hear(t, stays, "&?", "done\n", cause)
 		ask(t, stranger, "mine\n", "mine\n", cause)
+		ask(t, newAdmin, "?", "clients: 1\n", "the result goes to whichever admin connection has that descriptor number now")
 	}, withAdmin...)
 }

@@ -108,6 +108,11 @@ func TestStage11Status(t *testing.T) {
 		s.Served()
 		prints(t, s, 1, "clients: 1\n", "the number is worked out once, and not each time that the timer fires")
 	}, often...)
+	check.Serving(t, "admin connections are not counted", func(t *testing.T, s check.Server) {
+		const cause = "the line counts the connections of both ports"
+		counts(t, operator(t, s), 0, cause)
+		prints(t, s, 2, "clients: 0\n", cause)
+	}, append(often, withAdmin...)...)
 	check.Serving(t, "the first line waits for one period", func(t *testing.T, s check.Server) {
 		s.Served()
 		s.Served()
@@ -200,6 +205,16 @@ func TestStage13FullTable(t *testing.T) {
 		must(t, "the server sleeps while accept fails", echocheck.AwaitSleep(p.Target().Process, check.Patience),
 			"the listener is still watched, and stays readable")
 		ask(t, first, "hello\n", "hello\n", "an error from accept ends the server, or Go found no descriptor for its first timer")
+		must(t, "20 echoes take less than a second while accept fails", bestOfThree(func() error {
+			start := time.Now()
+			for range 20 {
+				ask(t, first, "hello\n", "hello\n", "")
+			}
+			if took := time.Since(start); took > time.Second {
+				return fmt.Errorf("they took %v", took.Round(time.Millisecond))
+			}
+			return nil
+		}), "the listener's callback calls time.Sleep, which makes every client wait; use a timer")
 		excess.Close()
 		must(t, "a new client is served once others have left", echocheck.AwaitRoom(p.Target().Dial, echocheck.Hello, check.Patience),
 			"the listener is never watched again")
