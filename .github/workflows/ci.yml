@@ -12,7 +12,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     # Debian, because Ubuntu's Chromium is a snap and cannot read the tests' files.
     container:
       image: golang:1.26-bookworm
