@@ -1,4 +1,4 @@
-// Package bridge, in a browser, has no real machine. The program runs in a worker,
+// Package bridge has no real machine in a browser. The program runs in a worker,
 // and its clients are checks in another, which send it messages: see docs/kit/worker.
 // Only one goroutine runs at a time, and none is interrupted, so nothing needs a lock.
 package bridge
