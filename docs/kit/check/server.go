@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strings"
 	"testing"
 
 	"eventloop/docs/kit/echocheck"
@@ -24,7 +25,11 @@ func Serving(t *testing.T, fact string, test func(t *testing.T, s Server), args 
 	Within(t, 20*Patience, fact, func(t *testing.T) {
 		t.Helper()
 		p, err := steptest.Launch(t, 0, args...)
-		NoError(t, `given -addr 127.0.0.1:0, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)
+		if err != nil && strings.Contains(err.Error(), "flag provided but not defined") {
+			err = Because(err, "the program does not have that flag yet; define it before flag.Parse")
+		}
+		given := strings.Join(append([]string{"given -addr 127.0.0.1:0"}, args...), " ")
+		NoError(t, given+`, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)
 		p.Patience, p.Judge = Patience, func(expected string, err error) { NoError(t, expected, err) }
 		p.GuardMemory()
 		test(t, Server{p, t})
