@@ -64,7 +64,8 @@ check_build() {
 	else
 		ok 'step 01 builds and runs'
 	fi
-	if [ -n "$(GOWORK='' go env GOWORK)" ] && [ ! -f go.work ]; then
+	workspace=$(GOWORK='' go env GOWORK)
+	if [ -n "$workspace" ] && [ "$workspace" != "$PWD/go.work" ]; then
 		note 'a folder above has a go.work, which make ignores' 'To use go here without make: export GOWORK=off'
 	fi
 }
@@ -165,7 +166,7 @@ optional() {
 check_tools() {
 	if [ "$system" = Linux ] && has strace && ! strace -o /dev/null true 2>/dev/null; then
 		note 'strace may not trace here, so make trace cannot record' \
-			'In a container, start it with --cap-add=SYS_PTRACE. The replays in docs/traces work anyway.'
+			'In a container, start it with --cap-add=SYS_PTRACE. The recordings in docs/traces work anyway.'
 	elif [ "$system" = Linux ]; then
 		optional strace 'make trace' "$(how_to_install strace strace)"
 	fi
