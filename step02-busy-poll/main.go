@@ -1,5 +1,5 @@
 // Step 02 serves many clients on one thread. Its sockets never block, so it
-// tries them all, round and round, and burns a core doing it.
+// tries them all, round and round, and uses a whole core doing it.
 //
 // It introduces package echo, and imports sock and cli from step 01.
 //

@@ -23,7 +23,7 @@ func TestEachDemoShowsItsWall(t *testing.T) {
 		{"once A has left", "with A still there", "A blocked read holds its thread"},
 		{"hearing EAGAIN"},
 		{"hands the kernel the whole list"},
-		{"we read 4 4 ready silent", "nil pointer", `console: "status\n"`, "one tangle"},
+		{"we read 4 4 ready silent", "nil pointer", `console: "status\n"`, "together"},
 		{"still open after", "closed after", "silence is not an event"},
 		{"signal: interrupt", "status 0", "the flag went unseen"},
 		{"in the callback 5 of 5", "every client waited"},

@@ -37,7 +37,7 @@ func (d *demo) tangle(ctx context.Context) (finding, error) {
 		return unclear, err
 	}
 	return finding{2, "Step 04's loop takes whatever is not the listener for an echo client, so it " +
-		"looked up s.clients[0], got nil and crashed. Waiting and echoing are one tangle: each new " +
+		"looked up s.clients[0], got nil and crashed. Waiting and echoing are mixed together: each new " +
 		"kind of descriptor means editing the loop. Step 05 keeps a callback with each descriptor, " +
 		"and its loop needed no change."}, nil
 }

@@ -65,7 +65,8 @@ func (p Package) Go(args ...string) *exec.Cmd {
 	proxy := filepath.Join(p.Root, course.ProxyDir)
 	if _, err := os.Stat(proxy); err == nil {
 		address := strings.ReplaceAll((&url.URL{Scheme: "file", Path: proxy}).String(), ",", "%2C")
-		cmd.Env = append(cmd.Env, "GOPROXY="+address+","+cmp.Or(os.Getenv("GOPROXY"), "https://proxy.golang.org"))
+		usual, _ := exec.Command("go", "env", "GOPROXY").Output() // if go cannot run, cmd will say so
+		cmd.Env = append(cmd.Env, "GOPROXY="+address+","+strings.TrimSpace(string(usual)))
 	}
 	return cmd
 }
