@@ -5,4 +5,5 @@ declare class Go {
   exit: (code: number) => void;
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
+  _resume(): void;
 }

@@ -115,6 +115,15 @@ function start({ module, launch, port }) {
   });
 
   const go = Object.assign(new Go(), { argv: launch.args, env: launch.env ?? {}, exit: (/** @type {number} */ code) => end("exit", code) });
+  // Firefox gives the listener above no stack, so catch what we can where Go is entered.
+  const resume = go._resume.bind(go);
+  go._resume = () => {
+    try {
+      resume();
+    } catch (error) {
+      crash(error);
+    }
+  };
   go.run(new WebAssembly.Instance(module, go.importObject)).catch(crash);
 }
 
