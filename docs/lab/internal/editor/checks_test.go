@@ -4,6 +4,9 @@ package editor
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -70,6 +73,43 @@ func TestOurLoopPassesEveryStageAndRuns(t *testing.T) {
 		r.expect(printed, ":7108") // the course's own server has another port
 		r.shoot("stage")
 	})
+}
+
+// Our own loop fires a timer only when its deadline is past, and would spin on a clock that stands still.
+func TestAChecksClockNeverStandsStill(t *testing.T) {
+	eachBrowser(t, func(t *testing.T, r reader) {
+		t.Helper()
+		r.visit("timer-list")
+		r.version("samples", 2)
+		r.replace("\nfunc ", `
+func init() {
+	for range 20 {
+		if then := time.Now(); !time.Now().After(then) {
+			panic("the clock stands still")
+		}
+	}
+}
+
+func `)
+		r.press("check")
+		r.expect(status, "timer-list passes")
+	})
+}
+
+func TestADownloadedLoopCarriesOnAtTheCommandLine(t *testing.T) {
+	r := reader{labtest.Open(t, "chromium"), t}
+	r.visit("stage02")
+	r.version("samples", 3)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, r.download("myloop.zip")); err != nil {
+		t.Fatal(err)
+	}
+	dir = filepath.Join(dir, ownLoop)
+	for _, cmd := range []*exec.Cmd{exec.Command("go", "-C", dir, "vet"), exec.Command("make", "-C", root, "stage", "STAGE=2", "DIR="+dir)} {
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", cmd, err, out)
+		}
+	}
 }
 
 func TestAFailedSceneOpensAtTheCallThatWentWrong(t *testing.T) {

@@ -3,13 +3,10 @@
 package editor
 
 import (
-	"archive/zip"
 	"io/fs"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/labtest"
 )
 
@@ -46,6 +43,7 @@ func TestEditing(t *testing.T) {
 			{"errors point at their place", pointsAtErrors},
 			{"gofmt can be undone", formats},
 			{"edits can be downloaded", downloads},
+			{"the program's picture cannot move the buttons", staysStill},
 			{"a phone has nothing off to the side", fitsAPhone},
 		} {
 			t.Run(part.fact, func(t *testing.T) {
@@ -132,18 +130,19 @@ func formats(r reader) {
 
 func downloads(r reader) {
 	r.replace(serve, serve+"// mine, café\n")
-	r.press("download")
-	var got []byte
-	steptest.Eventually(r.tb.(*testing.T), "the download", func() bool {
-		archive, err := zip.OpenReader(filepath.Join(r.Downloads, "step04-epoll.zip"))
-		if err == nil {
-			defer archive.Close()
-			got, err = fs.ReadFile(archive, "step04-epoll/server.go")
+	if got, err := fs.ReadFile(r.download("step04-epoll.zip"), "step04-epoll/server.go"); string(got) != r.code() {
+		r.tb.Errorf("the archive holds (%v):\n%s", err, got)
+	}
+}
+
+func staysStill(r reader) {
+	const place = `document.querySelector(".editor [name=run]").getBoundingClientRect().y`
+	before := r.Eval(place)
+	for _, change := range []string{`viewer.act(["connect", "connect", "run"])`, `scrollTo(0, 9999)`, `viewer.open()`} {
+		r.Eval(change)
+		if r.Settle(); r.Eval(place) != before {
+			r.tb.Errorf("%s moved Run from %s to %s", change, before, r.Eval(place))
 		}
-		return err == nil
-	})
-	if string(got) != r.code() {
-		r.tb.Errorf("the archive holds:\n%s", got)
 	}
 }
 

@@ -3,6 +3,7 @@
 package editor
 
 import (
+	"archive/zip"
 	"flag"
 	"fmt"
 	"log"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"eventloop/docs/kit/steptest"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 )
@@ -106,6 +108,18 @@ func (r reader) version(among string, nth int) {
 	r.tb.Helper()
 	r.Eval(`document.querySelector(".editor-versions").open = true`)
 	r.Click(fmt.Sprintf(".editor [data-part=%s] :nth-child(%d)", among, nth))
+}
+
+// download presses Download, and opens the file once it has come.
+func (r reader) download(name string) (archive *zip.ReadCloser) {
+	r.tb.Helper()
+	r.press("download")
+	steptest.Eventually(r.tb.(*testing.T), "the download", func() bool {
+		archive, _ = zip.OpenReader(filepath.Join(r.Downloads, name))
+		return archive != nil
+	})
+	r.tb.Cleanup(func() { archive.Close() })
+	return archive
 }
 
 // expect fails unless an element's text holds each of these.

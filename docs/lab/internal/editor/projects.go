@@ -16,6 +16,7 @@ import (
 	"eventloop/docs/lab/internal/catalogue"
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/editor/build"
+	"eventloop/docs/lab/internal/proc"
 	"eventloop/docs/lab/internal/stages"
 )
 
@@ -30,6 +31,7 @@ type project struct {
 	First   string            `json:"first"`
 	Starter map[string]string `json:"starter"`
 	Fixed   map[string]string `json:"fixed,omitempty"`
+	Module  map[string]string `json:"module,omitempty"`
 	Ours    []sample          `json:"ours,omitempty"`
 	Task    template.HTML     `json:"task,omitempty"`
 	Hints   template.HTML     `json:"hints,omitempty"`
@@ -189,11 +191,13 @@ func (s shop) stages() (all []project, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		ours[n] = map[string]string{}
-		for name, text := range files {
-			ours[n][path.Join(ownLoop, name)] = text
-		}
+		ours[n] = inOwnLoop(files)
 	}
+	goModule, err := proc.Package{Root: s.Root, Dir: filepath.Join(s.Root, stages.AnswerDir)}.Module()
+	if err != nil {
+		return nil, err
+	}
+	goModule[course.LoopMarker] = "This folder is a learner's own loop, started in the playground.\n"
 	starter, err := s.ownFiles()
 	if err != nil {
 		return nil, err
@@ -207,6 +211,7 @@ func (s shop) stages() (all []project, _ error) {
 		p := project{
 			ID: fmt.Sprintf("stage%02d", n), Title: fmt.Sprintf("Stage %d: %s", n, stage.Title), group: "Your own loop",
 			Step: min(stage.Chapter, len(course.Steps)), Shelf: ownLoop, Dir: ownLoop, First: ownLoop + "/main.go", Starter: starter,
+			Module: inOwnLoop(goModule),
 			Run:    &build.Target{Library: s.play.parcel, Main: module + stages.AnswerDir, Own: ownLoop},
 			Server: &build.Target{Library: s.checks.parcel, Main: module + stages.AnswerDir, Own: ownLoop},
 			Tests:  &build.Target{Library: s.checks.parcel, Main: module + stages.Dir + ".test"},
@@ -228,6 +233,15 @@ func (s shop) stages() (all []project, _ error) {
 		all = append(all, p)
 	}
 	return all, nil
+}
+
+// inOwnLoop returns files under the paths that they have in the reader's loop.
+func inOwnLoop(files map[string]string) map[string]string {
+	moved := map[string]string{}
+	for name, text := range files {
+		moved[path.Join(ownLoop, name)] = text
+	}
+	return moved
 }
 
 // ownFiles reads the reader's loop, if Mine is a folder.

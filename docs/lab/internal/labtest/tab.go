@@ -138,17 +138,29 @@ func (t *Tab) Press(keys string) {
 	t.perform("key", append(actions, releases...))
 }
 
-// Click scrolls to the first element that a selector finds, and clicks it with the mouse.
+// Click scrolls to the first element that a selector finds, and clicks it with
+// the mouse. It fails if the page moves meanwhile, so that the click misses.
 func (t *Tab) Click(selector string) {
 	t.tb.Helper()
+	t.Settle()
 	var x, y int
 	_, err := fmt.Sscanf(t.Eval(`[document.querySelector(%s)].map((target) => {
 		target.scrollIntoView({ block: "center", behavior: "instant" });
+		addEventListener("click", (event) => { globalThis.missed = target.contains(event.target) ? "" : event.target.outerHTML; }, { capture: true, once: true });
 		const box = target.getClientRects()[0];
 		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
 	})`, selector), "%d,%d", &x, &y)
 	must(t.tb, err)
 	t.perform("pointer", []object{{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}})
+	if hit := t.Eval(`globalThis.missed ?? ""`); hit != "" {
+		t.tb.Fatalf("a click on %s missed, and hit %.200s", selector, hit)
+	}
+}
+
+// Settle waits until the page has been drawn. Firefox scrolls to the caret only then, and not when text is typed.
+func (t *Tab) Settle() {
+	t.tb.Helper()
+	t.Eval(`new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))`)
 }
 
 func (t *Tab) perform(device string, actions []object) {

@@ -31,6 +31,8 @@ interface Project {
   starter: Files;
   /** Files to read, but not to change. */
   fixed?: Files;
+  /** Files that a download needs, to be a folder like that from make new. */
+  module?: Files;
   ours?: { title: string; files: Files }[];
   /** As HTML. */
   task?: string;
@@ -62,7 +64,7 @@ interface Finding {
 /** What the editor needs of the rest of the page. */
 interface EditorHost {
   /** The reader's program has compiled, and should replace the one that is running. */
-  run(program: { module: WebAssembly.Module; sources: Files; project: Project }): void;
+  run(program: { module: WebAssembly.Module; sources: Files; project: Project; flags: string[] }): void;
   /** The reader wants to see a failed scene. */
   show(scene: { recording: string; sources: Files; project: Project }): void;
   /** The reader has chosen another project. */

@@ -47,9 +47,10 @@ class Editor {
     this.#part("run").onclick = () => this.#work(async (work) => {
       const module = await work.build(work.project.run);
       this.#running = work.files;
-      host.run({ module, sources: work.sources, project: work.project });
+      host.run({ module, sources: work.sources, project: work.project, flags: this.#flags.value.match(/\S+/g) ?? [] });
       return { good: true, summary: "It compiles. The program that is running is now yours." };
     });
+    this.#flags.onkeydown = ({ key }) => { if (key === "Enter") this.#part("run").click(); };
     this.#part("check").onclick = () => this.#work((work) => work.check());
     this.#part("format").onclick = () => this.#work((work) => work.format(this.#code));
     this.#part("download").onclick = () => this.#work((work) => work.download());
@@ -98,6 +99,8 @@ class Editor {
   /** @param {string} name */
   #part(name) { return /** @type {HTMLElement} */ (this.#section.querySelector(`[name=${name}], [data-part=${name}]`)); }
 
+  get #flags() { return /** @type {HTMLInputElement} */ (this.#part("flags")); }
+
   /** @param {Project} project */
   #present(project) {
     this.#tools.stop();
@@ -107,7 +110,8 @@ class Editor {
     this.#part("task").innerHTML = project.task ?? ""; // the book's own HTML
     this.#part("hints").innerHTML = project.hints ?? "";
     this.#part("check").hidden = !project.tests;
-    this.#part("run").hidden = !project.run;
+    this.#part("run").hidden = this.#part("options").hidden = !project.run;
+    this.#flags.value = project.args?.join(" ") ?? "";
     this.#part("naming").hidden = true;
     const replaced = () => {
       this.#tools.stop();

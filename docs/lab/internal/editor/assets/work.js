@@ -99,7 +99,8 @@ class Work {
   /** @returns {Promise<Finding>} */
   async download() {
     if (this.#edited.length === 0) throw new Error("You have not changed anything yet.");
-    const { bytes } = await this.#tools.ask("zip", { files: Object.fromEntries(this.#edited.map((name) => [name, this.files[name]])) });
+    const edited = Object.fromEntries(this.#edited.map((name) => [name, this.files[name]]));
+    const { bytes } = await this.#tools.ask("zip", { files: { ...this.project.module, ...edited } });
     const download = `${this.project.shelf}.zip`;
     editorElement("a", { download, href: URL.createObjectURL(new Blob([bytes], { type: "application/zip" })) }).click();
     return { good: true, summary: `Your files are in ${download}, with the paths that they have in the course's folder.` };

@@ -7,7 +7,7 @@ const viewer = new Viewer(() => {
   addressTimer = setTimeout(writeAddress, 50);
 });
 const editor = document.querySelector(".editor") && new Editor(find(".editor"), {
-  run: ({ module, sources, project }) => openOwn(project, sources, module),
+  run: ({ module, sources, project, flags }) => openOwn(project, sources, module, flags),
   show: ({ recording, sources, project }) => openOwn(project, sources, parseRecording(recording)),
   opened: (project) => go({ edit: project.id }),
 });
@@ -122,8 +122,8 @@ async function openLesson({ do: moves = "run" }) {
 /** @param {Lesson} [lesson] */
 function argsOf(lesson) { return [lesson?.args, place.option && lesson?.option, place.args].join(" ").split(" ").filter(Boolean); }
 
-/** @type {(project: Project, sources: Files, program: WebAssembly.Module | Recording) => void} */
-function openOwn(project, sources, program) {
+/** @type {(project: Project, sources: Files, program: WebAssembly.Module | Recording, flags?: string[]) => void} */
+function openOwn(project, sources, program, flags = []) {
   const isStep = /^step\d+$/.test(project.id), shown = Number(place.step);
   const chapter = isStep && lessons[shown - 1]?.step === project.step ? shown : chapterOf(project), lesson = lessons[chapter - 1];
   [place, repeatable] = [{ ...place }, false];
@@ -131,7 +131,7 @@ function openOwn(project, sources, program) {
   viewer.clients.redis = !!lesson.redis;
   if (program instanceof WebAssembly.Module) {
     showHeading(project.title, "Your own code, on the model kernel.", chapter);
-    const args = isStep ? argsOf(lesson) : (project.args ?? []);
+    const args = isStep ? [...argsOf(lesson), ...flags] : flags;
     viewer.open(new Live(program, { args, chapter, explain: (ending) => editor?.explain(ending) }), { chapter, sources });
     viewer.act(["run"]);
   } else {

@@ -71,6 +71,19 @@ const program = Object.assign(globalThis, {
   },
 });
 
+/**
+ * A browser's clock moves in steps, in Firefox of a whole millisecond. A timer that waits for its deadline
+ * to be past, and not just reached, would spin until the next step. So each reading is a little later.
+ */
+function smoothClock() {
+  let last = 0;
+  performance.now = () => {
+    const now = realNow();
+    last = Math.min(Math.max(now, last + 0.001), now + 1);
+    return last;
+  };
+}
+
 /** Makes every run the same. Go takes the time and its random seed, which orders its maps, from these. */
 function becomeVirtual() {
   let now = 0, reads = 0;
@@ -93,6 +106,7 @@ function becomeVirtual() {
 function start({ module, launch, port }) {
   if (port) [employer, port.onmessage] = [port, hear];
   if (launch.virtual) becomeVirtual();
+  else smoothClock();
   const files = new MemoryFiles(launch.files ?? {}, (fd, bytes) => printers[fd === 1 ? 0 : 1].print(bytes));
   // Go's own object stays behind ours, to refuse the calls that ours lacks.
   const { fs: refusals } = /** @type {{fs?: object}} */ (globalThis);
