@@ -137,6 +137,7 @@ func downloads(r reader) {
 
 func staysStill(r reader) {
 	const place = `document.querySelector(".editor [name=run]").getBoundingClientRect().y`
+	r.Eval(`scrollTo(0, 0)`)
 	before := r.Eval(place)
 	for _, change := range []string{`viewer.act(["connect", "connect", "run"])`, `scrollTo(0, 9999)`, `viewer.open()`} {
 		r.Eval(change)

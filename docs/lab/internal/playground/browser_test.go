@@ -83,6 +83,11 @@ func inside(r reader) {
 	r.do("crowd,run")
 	r.sees("#structures", "100 idle step –")
 
+	r.open("step=08&do=run,connect,run")
+	if r.Eval(`[...document.querySelectorAll(".structure")].some((each) => each.scrollWidth > each.clientWidth)`) != "false" {
+		r.tb.Error("one structure runs into the next")
+	}
+
 	r.open("step=01&do=run,connect,run")
 	for _, untaught := range []string{"wasted", "handed", "Interest", "map", "timer", "inbox", "Owed"} {
 		if strings.Contains(r.Text("#controls")+r.Text("#kernel")+r.Text("#structures"), untaught) {
