@@ -131,7 +131,7 @@ function openOwn(project, sources, program, flags = []) {
   viewer.clients.redis = !!lesson.redis;
   if (program instanceof WebAssembly.Module) {
     showHeading(project.title, "Your own code, on the model kernel.", chapter);
-    const args = isStep ? [...argsOf(lesson), ...flags] : flags;
+    const args = [...argsOf(isStep ? lesson : undefined), ...flags];
     viewer.open(new Live(program, { args, chapter, explain: (ending) => editor?.explain(ending) }), { chapter, sources });
     viewer.act(["run"]);
   } else {
