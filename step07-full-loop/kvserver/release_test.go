@@ -37,7 +37,7 @@ func TestTwoCollectionsFollowTheLastActivity(t *testing.T) {
 func TestAStoreThatIsSlowToCollectIsCollectedLessOftenUntilItIsEmptied(t *testing.T) {
 	start(t, Config{}).await("a rest", func(s *server) bool {
 		for i := range 250_000 {
-			_, _ = s.store.Push([]byte(strconv.Itoa(i)), store.Left, nil)
+			_, _ = s.store.Push([]byte(strconv.Itoa(i)), store.Left, make([]byte, 256)) // too long to be packed
 		}
 		s.released = s.uptime
 		s.noteActivity()

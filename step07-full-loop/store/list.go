@@ -17,8 +17,9 @@ const (
 // A List is a chain of small blocks, so a push never moves more than one block.
 // A list in the store is never empty: popping its last element deletes the key.
 type List struct {
-	ends [2]*block // by End
-	size int
+	ends  [2]*block // by End
+	short short     // in place of the blocks
+	size  int
 }
 
 // A block holds a few elements side by side, or one of any size.
@@ -32,11 +33,19 @@ const blockSize = 4 << 10
 
 // List returns the list at key, for reading. It is nil if there is no such key.
 func (s *Store) List(key []byte) (*List, error) {
-	_, list, found := s.find(key)
-	if found && list == nil {
-		return nil, ErrWrongType
+	packed, list, err := s.findList(key)
+	if list == isShort {
+		list = &List{short: packed, size: packed.len()}
 	}
-	return list, nil
+	return list, err
+}
+
+func (s *Store) findList(key []byte) (short, *List, error) {
+	value, list, found := s.find(key)
+	if found && list == nil {
+		return nil, nil, ErrWrongType
+	}
+	return value, list, nil
 }
 
 // Push adds values, one by one, at an end of the list at key, which it creates
@@ -51,12 +60,19 @@ func (s *Store) Push(key []byte, end End, values ...[]byte) (int, error) {
 
 // PushShared is Push for values that the caller will never change if they are [Large].
 func (s *Store) PushShared(key []byte, end End, values ...[]byte) (int, error) {
-	list, err := s.List(key)
-	if err != nil {
+	packed, list, err := s.findList(key)
+	if err != nil || list == nil && len(values) == 0 {
 		return 0, err
-	} else if list == nil && len(values) > 0 {
+	} else if list == nil || list == isShort {
+		if longer, ok := append(short(s.scratch[:0]), packed...).push(end, values); ok {
+			s.put(key, longer, isShort, KeepDeadline)
+			return longer.len(), nil
+		}
 		list = new(List)
-		s.put(key, nil, list, NoDeadline)
+		for _, value := range packed.all() {
+			list.push(Right, value)
+		}
+		s.put(key, nil, list, KeepDeadline)
 	}
 	for _, value := range values {
 		list.push(end, value)
@@ -72,11 +88,18 @@ func (s *Store) Pop(key []byte, end End) (value string, found bool, err error) {
 
 // PopShared is Pop without the copy.
 func (s *Store) PopShared(key []byte, end End) (value []byte, found bool, err error) {
-	list, err := s.List(key)
-	if list == nil {
+	packed, list, err := s.findList(key)
+	switch list {
+	case nil:
 		return nil, false, err
+	case isShort:
+		value, packed = packed.pop(end)
+	default:
+		value = list.pop(end)
 	}
-	if value = list.pop(end); list.size == 0 {
+	if len(packed) > 0 {
+		s.put(key, packed, isShort, KeepDeadline)
+	} else if list.size == 0 {
 		s.Delete(key)
 	}
 	return value, true, nil
@@ -97,6 +120,11 @@ func (l *List) At(i int) string { return string(slices.Collect(l.Range(i, i))[0]
 // It finds the first by walking the blocks from the nearer end.
 func (l *List) Range(first, last int) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
+		for i, value := range l.short.all() {
+			if i >= first && (!yield(value) || i == last) {
+				return
+			}
+		}
 		b, index := l.ends[Left], 0 // of b's first element
 		if first > l.size/2 {
 			b = l.ends[Right]

@@ -13,7 +13,7 @@ import (
 // to do it. So slots hold none, and short keys and values are packed into pages.
 type shard struct {
 	slots  []slot
-	pages  [][]byte // for each short string: two lengths, the key, the value
+	pages  [][]byte // for each short value: two lengths, the key, the value
 	boxed  []entry  // everything else
 	used   int      // slots
 	limit  int      // of used
@@ -41,6 +41,7 @@ const (
 	pageSize    = 16 << 10
 	maxPacked   = 1 << 10 // bytes of key and value together
 	lengthsSize = 4
+	listBit     = 1 << 15 // in a key's length: the value is a short list
 	entrySize   = 56
 )
 
@@ -66,7 +67,7 @@ func (sh *shard) key(i int) []byte {
 	if at < 0 {
 		return sh.boxed[^at].key
 	}
-	key, _ := sh.unpack(at)
+	key, _, _ := sh.unpack(at)
 	return key
 }
 
@@ -76,21 +77,21 @@ func (sh *shard) value(i int) ([]byte, *List) {
 	if at < 0 {
 		return sh.boxed[^at].value, sh.boxed[^at].list
 	}
-	_, value := sh.unpack(at)
-	return value, nil
+	_, value, list := sh.unpack(at)
+	return value, list
 }
 
 // save copies an entry into the shard, but for a Large value, and says where.
 func (sh *shard) save(key, value []byte, list *List) (at int32) {
-	if list == nil && len(key)+len(value) <= maxPacked {
-		return sh.pack(key, value)
+	if (list == nil || list == isShort) && len(key)+len(value) <= maxPacked {
+		return sh.pack(key, value, list)
 	} else if len(value) < Large {
 		value = append([]byte{}, value...)
 	}
 	return sh.box(entry{bytes.Clone(key), value, list})
 }
 
-func (sh *shard) pack(key, value []byte) (at int32) {
+func (sh *shard) pack(key, value []byte, list *List) (at int32) {
 	size, last := lengthsSize+len(key)+len(value), len(sh.pages)-1
 	if last < 0 {
 		sh.pages, last = [][]byte{nil}, 0 // the first page starts small
@@ -98,18 +99,26 @@ func (sh *shard) pack(key, value []byte) (at int32) {
 		sh.pages, last = append(sh.pages, make([]byte, 0, pageSize)), last+1
 	}
 	at = int32(last*pageSize + len(sh.pages[last]))
-	page := binary.LittleEndian.AppendUint16(sh.pages[last], uint16(len(key)))
+	first := uint16(len(key))
+	if list == isShort {
+		first |= listBit
+	}
+	page := binary.LittleEndian.AppendUint16(sh.pages[last], first)
 	page = binary.LittleEndian.AppendUint16(page, uint16(len(value)))
 	sh.pages[last] = append(append(page, key...), value...)
 	sh.saved += size
 	return at
 }
 
-func (sh *shard) unpack(at int32) (key, value []byte) {
+func (sh *shard) unpack(at int32) (key, value []byte, list *List) {
 	data := sh.pages[at/pageSize][at%pageSize:]
-	cut := lengthsSize + int(binary.LittleEndian.Uint16(data))
+	first := binary.LittleEndian.Uint16(data)
+	if first&listBit != 0 {
+		list = isShort
+	}
+	cut := lengthsSize + int(first&^listBit)
 	end := cut + int(binary.LittleEndian.Uint16(data[2:]))
-	return data[lengthsSize:cut:cut], data[cut:end:end]
+	return data[lengthsSize:cut:cut], data[cut:end:end], list
 }
 
 func (sh *shard) box(e entry) (at int32) {
@@ -124,7 +133,7 @@ func (sh *shard) release(i int) {
 		sh.boxed[^at] = entry{}
 		sh.wasted += entrySize
 	} else {
-		key, value := sh.unpack(at)
+		key, value, _ := sh.unpack(at)
 		sh.wasted += lengthsSize + len(key) + len(value)
 	}
 }

@@ -36,6 +36,7 @@ type Store struct {
 	deadlineSum float64 // of those keys
 	expired     int64
 	nextToSweep int
+	scratch     [maxShort]byte
 	prefetched  uint32 // never used, but the compiler drops reads that go nowhere
 }
 
@@ -69,7 +70,7 @@ func (s *Store) put(key, value []byte, list *List, deadline int64) {
 		return
 	}
 	s.setDeadline(sh, i, deadline)
-	if old, oldList := sh.value(i); oldList == nil && len(old) == len(value) && len(old) < Large {
+	if old, oldList := sh.value(i); oldList == list && len(old) == len(value) && len(old) < Large {
 		copy(old, value)
 		return
 	}
@@ -137,7 +138,7 @@ func (s *Store) Scan(cursor uint64, count int64, pattern []byte) (keys [][]byte,
 func (s *Store) Len() int { return s.keys }
 
 // Boxed returns about how many keys have pointers for the garbage collector to
-// follow: those of lists and of long strings.
+// follow: those of long lists and strings.
 func (s *Store) Boxed() (count int) {
 	for i := range s.shards {
 		count += len(s.shards[i].boxed)

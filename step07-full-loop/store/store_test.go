@@ -103,13 +103,21 @@ func TestTheStoreAgreesWithAMap(t *testing.T) {
 }
 
 func TestAListAgreesWithASlice(t *testing.T) {
+	t.Run("of many blocks", func(t *testing.T) { listAgrees(t, "list", 500) })
+	t.Run("that is often short", func(t *testing.T) { listAgrees(t, "list", 7) })
+	t.Run("under a long key", func(t *testing.T) { listAgrees(t, strings.Repeat("k", maxPacked), 7) })
+}
+
+// listAgrees grows a list for some steps, shrinks it for as many, and so on.
+func listAgrees(t *testing.T, name string, steps int) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(3, 4))
-	s, key := New(), []byte("list")
+	s, key := New(), []byte(name)
 	var model []string
 	for step := range 3000 {
-		growing, end := step/500%2 == 0, End(random.IntN(2))
+		growing, end := step/steps%3 == 0, End(random.IntN(2))
 		if pushing := (random.IntN(4) > 0) == growing; pushing {
-			value := strings.Repeat(strconv.Itoa(step), []int{0, 1, 1, 50, 50, 50, 500}[random.IntN(7)])
+			value := strings.Repeat(strconv.Itoa(step), []int{0, 1, 1, 50, 50, 50, 500}[random.IntN(7)]*steps/500+random.IntN(2)*random.IntN(20))
 			if step%200 == 0 {
 				value = strings.Repeat("x", 70_000)
 			}
@@ -133,6 +141,26 @@ func TestAListAgreesWithASlice(t *testing.T) {
 				t.Fatalf("step %d: elements %d to %d are wrong", step, first, last)
 			}
 		}
+	}
+}
+
+func TestAShortListHasNoPointersAndIsNotAString(t *testing.T) {
+	s, key := New(), []byte("k")
+	longest := make([]byte, maxShort-1)
+	_, _ = s.Push(key, Right, longest)
+	if s.Boxed() != 0 {
+		t.Error("it is boxed")
+	}
+	s.Set(key, make([]byte, maxShort), NoDeadline) // as many bytes as the list had
+	if got := s.Type(key); got != "string" {
+		t.Errorf("after Set, it is a %s", got)
+	}
+	s.Delete(key)
+	_, _ = s.Push(key, Right, longest)
+	s.SetDeadline(key, 5)
+	_, _ = s.Push(key, Left, nil) // one byte too many
+	if diff := cmp.Diff(map[string]record{"k": {List: []string{"", string(longest)}, Deadline: 5}}, contents(s)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
