@@ -192,7 +192,7 @@ func thrice(calls []string) bool {
 func (s *Session) wait(span time.Duration) {
 	span = min(span, s.clock.untilAlarm())
 	s.advance(span)
-	s.act(fmt.Sprint("wait:", span.Milliseconds()), recording.Milliseconds(span)+" pass.")
+	s.act(fmt.Sprint("wait:", span.Milliseconds()), recording.Timeout(span)+" pass.")
 }
 
 func (s *Session) advance(span time.Duration) {
@@ -248,10 +248,7 @@ func (s *Session) show(move string, f recording.Frame, call *kernel.Call) {
 
 // sum explains the timeout that the program has given to a wait.
 func sum(timers []peek.Timer, now int64, timeout time.Duration) string {
-	given := recording.Milliseconds(timeout)
-	if timeout < 0 {
-		given = "for ever"
-	}
+	given := recording.Timeout(timeout)
 	switch {
 	case len(timers) == 0:
 		return "no timers, so " + given

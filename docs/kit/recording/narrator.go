@@ -1,12 +1,10 @@
 package recording
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"eventloop/docs/kit/kernel"
 )
@@ -39,11 +37,13 @@ func (n *Narrator) name(fd int, name string) {
 }
 
 // Subject returns the descriptor that a call is about, or -1.
-func Subject(c *kernel.Call) int {
+func Subject(c *kernel.Call) int { return subjectOf(c).FD }
+
+func subjectOf(c *kernel.Call) kernel.Event {
 	if !c.Waits && len(c.Watch) == 1 {
-		return c.Watch[0].FD
+		return c.Watch[0]
 	}
-	return c.FD
+	return kernel.Event{FD: c.FD}
 }
 
 // Count takes note of a call that has begun to sleep or else has returned, and
@@ -64,25 +64,21 @@ func (n *Narrator) Count(c *kernel.Call, sleeping bool) Mood {
 	if c.Name == "accept" && c.Client != nil {
 		n.name(c.Result, c.Client.Name)
 	}
-	if errors.Is(c.Err, syscall.EAGAIN) || c.Waits && at < 0 && c.Result == 0 {
-		n.counts.Wasted++
-		return Wasted
-	}
-	if n.counts.Useful++; at >= 0 || c.Waits {
-		return Waking
-	}
-	return Working
+	mood := n.gist(c, at >= 0).Mood()
+	n.counts.Add(mood, 1)
+	return mood
 }
 
 // Call is [Narrator.Count], and returns the call's frame.
 func (n *Narrator) Call(c *kernel.Call, sleeping bool, state kernel.State) Frame {
+	slept := slices.Contains(n.asleep, c)
 	mood := n.Count(c, sleeping)
 	f := n.frame(state, c)
 	f.Mood, f.Call, f.Stack = mood, n.request(c), Stack(c)
-	if sleeping {
-		f.Says = n.sleepSentence(c)
+	if g := n.gist(c, slept); sleeping {
+		f.Says = g.Awaits()
 	} else {
-		f.Result, f.Says = n.result(c), n.sentence(c, mood)
+		f.Result, f.Says = n.result(c), n.sentence(c, g)
 	}
 	return f
 }

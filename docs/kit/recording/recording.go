@@ -3,6 +3,7 @@
 // come to the viewer as frames. docs/playground.md describes the format.
 //
 // A [Narrator] makes frames from the calls of a program on the model kernel.
+// It shares the words for a call with the teller of traces: see [Gist].
 package recording
 
 import (
@@ -19,12 +20,15 @@ type Recording struct {
 }
 
 // Encode returns lines of JSON: the heading, and then the frames.
-func (r Recording) Encode() ([]byte, error) {
+func (r Recording) Encode() ([]byte, error) { return EncodeLines(r, r.Frames) }
+
+// EncodeLines returns a line of JSON for a heading, and one for each item.
+func EncodeLines[H, T any](heading H, items []T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
-	err := encoder.Encode(r)
-	for _, f := range r.Frames {
-		err = errors.Join(err, encoder.Encode(f))
+	err := encoder.Encode(heading)
+	for _, item := range items {
+		err = errors.Join(err, encoder.Encode(item))
 	}
 	return out.Bytes(), err
 }
@@ -63,6 +67,15 @@ type Counts struct {
 	Useful int `json:"useful"`
 	Wasted int `json:"wasted"` // calls that said EAGAIN, and waits that neither slept nor found anything
 	Handed int `json:"handed"` // descriptors given to the kernel to watch
+}
+
+// Add counts calls that returned in this mood.
+func (c *Counts) Add(mood Mood, calls int) {
+	if mood == Wasted {
+		c.Wasted += calls
+	} else {
+		c.Useful += calls
+	}
 }
 
 // A Place is a line of source.

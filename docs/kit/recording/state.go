@@ -156,15 +156,7 @@ func (n *Narrator) list(fds []int) []string {
 
 func mask(events kernel.Events) string {
 	const broken = kernel.Failed | kernel.HungUp
-	text := ""
-	switch reads, writes := events&(kernel.In|broken) != 0, events&kernel.Out != 0; {
-	case reads && writes:
-		text = "read+write"
-	case reads:
-		text = "read"
-	case writes:
-		text = "write"
-	}
+	text := Mask(events&(kernel.In|broken) != 0, events&kernel.Out != 0)
 	if events&kernel.Edge != 0 {
 		text += ", edge"
 	}

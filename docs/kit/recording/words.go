@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"eventloop/docs/kit/kernel"
 )
@@ -40,10 +39,8 @@ func (n *Narrator) request(c *kernel.Call) string {
 		args = append(args, quote(c.Data))
 	case writes(c):
 		args = append(args, Plural(c.Size, "byte"))
-	case c.Waits && c.Timeout < 0:
-		args = append(args, "for ever")
 	case c.Waits:
-		args = append(args, Milliseconds(c.Timeout))
+		args = append(args, Timeout(c.Timeout))
 	}
 	return c.Name + "(" + strings.Join(args, ", ") + ")"
 }
@@ -82,144 +79,69 @@ func quote(data []byte) string {
 	return strconv.Quote(string(data))
 }
 
-// Milliseconds writes a time as the lessons' timeouts are given.
-func Milliseconds(d time.Duration) string { return fmt.Sprint(d.Milliseconds(), " ms") }
-
-// Plural writes a count of things.
-func Plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
+// gist reduces a call to what a trace would know of it.
+func (n *Narrator) gist(c *kernel.Call, slept bool) Gist {
+	g := Gist{
+		Name: c.Name, Op: c.Op, Size: c.Size, Result: c.Result,
+		Waits: c.Waits, Timeout: c.Timeout, Slept: slept, Again: errors.Is(c.Err, syscall.EAGAIN),
 	}
-	return strconv.Itoa(count) + " " + noun
-}
-
-// who names a call's subject as a sentence would.
-func (n *Narrator) who(c *kernel.Call) string {
-	name := n.Name(Subject(c))
-	if name == "listener" || name == "pipe" {
-		return "the " + name
+	switch {
+	case reads(c):
+		g.Name = "read"
+	case writes(c):
+		g.Name = "write"
+	case c.Name == "epoll_create1":
+		g.Name = "epoll_create"
+	case c.Waits && c.Err == nil:
+		g.Size, g.Result = len(c.Watch), len(c.Ready)
 	}
-	return name
-}
-
-var plainSentences = map[string]string{
-	"socket":        "Makes a socket.",
-	"setsockopt":    "Sets an option on the socket.",
-	"bind":          "Gives the socket an address.",
-	"listen":        "The kernel will now queue callers, in the backlog.",
-	"getsockname":   "Asks which address the socket has.",
-	"open":          "Keeps a spare descriptor in reserve.",
-	"epoll_create1": "Makes an epoll instance. The kernel will keep its interest set.",
-	"pipe":          "Makes a pipe. A byte in it can wake the loop.",
-	"ioctl":         "Asks how many bytes are still waiting.",
+	subject := subjectOf(c)
+	if len(c.Ready) > 0 {
+		subject = c.Ready[0]
+	}
+	g.Who, g.Mask = n.Name(subject.FD), mask(subject.Events&^kernel.Edge)
+	if g.Who == "listener" || g.Who == "pipe" {
+		g.Who = "the " + g.Who
+	}
+	return g
 }
 
 // sentence says what a call that has returned has done.
-func (n *Narrator) sentence(c *kernel.Call, mood Mood) string {
-	who := n.who(c)
-	switch {
+func (n *Narrator) sentence(c *kernel.Call, g Gist) string {
+	switch says := g.Says(); {
 	case errors.Is(c.Err, syscall.EINTR):
 		return "A signal interrupts the call."
-	case c.Err != nil && mood != Wasted:
+	case c.Err != nil && !g.Again:
 		return "The call fails: " + c.Err.Error() + "."
-	case c.Waits:
-		return n.wakeSentence(c, mood)
-	case c.Name == "accept" && mood == Wasted:
-		return "The backlog is empty, and the call will not wait."
-	case c.Name == "accept":
-		return fmt.Sprintf("Takes %s from the backlog. The new socket is descriptor %d.", n.Name(c.Result), c.Result)
-	case reads(c):
-		return readSentence(c, who, mood)
-	case writes(c):
-		return writeSentence(c, who, mood)
-	case c.Name == "epoll_ctl":
-		return controlSentence(c, who)
+	case says != "":
+		return says
 	case c.Op == "O_NONBLOCK=true":
 		return "From now on, a call on this socket says EAGAIN and does not sleep."
 	case c.Op == "FD_CLOEXEC=true":
 		return "A child process will not inherit this descriptor."
-	case c.Name == "shutdown":
-		return "Tells " + who + " that no more will be sent."
-	case c.Name == "close":
+	}
+	switch g.Name {
+	case "accept":
+		return fmt.Sprintf("Takes %s from the backlog. The new socket is descriptor %d.", n.Name(c.Result), c.Result)
+	case "read":
+		return fmt.Sprintf("Takes %s out of %s's receive buffer.", Plural(c.Result, "byte"), g.Who)
+	case "write":
+		if c.Client == nil {
+			return "Writes to " + g.Who + "."
+		}
+		return fmt.Sprintf("Puts %s in %s's send buffer, for the kernel to deliver.", Plural(c.Result, "byte"), g.Who)
+	case "shutdown":
+		return "Tells " + g.Who + " that no more will be sent."
+	case "close":
 		return fmt.Sprintf("Closes descriptor %d. The number is free to be used again.", c.FD)
 	}
-	return plainSentences[c.Name]
+	return untracedSentences[c.Name]
 }
 
-func (n *Narrator) wakeSentence(c *kernel.Call, mood Mood) string {
-	switch {
-	case mood == Wasted:
-		return "Returns at once, with nothing."
-	case len(c.Ready) == 0:
-		return "Wakes with nothing ready: the timeout has passed."
-	case len(c.Ready) > 1:
-		return fmt.Sprintf("Returns: %d descriptors are ready.", len(c.Ready))
-	}
-	switch name := n.Name(c.Ready[0].FD); {
-	case name == "listener":
-		return "Returns: someone is in the backlog."
-	case name == "pipe":
-		return "Returns: there is a byte in the pipe."
-	case c.Ready[0].Events&^kernel.Out == 0:
-		return "Returns: there is room to write to " + name + "."
-	default:
-		return "Returns: there is something to read from " + name + "."
-	}
-}
-
-func readSentence(c *kernel.Call, who string, mood Mood) string {
-	switch {
-	case mood == Wasted:
-		return "There is nothing to read from " + who + ", and the call will not wait."
-	case c.Result == 0:
-		return "Zero bytes means end of file: " + who + " will send no more."
-	case who == "the pipe":
-		return "Empties the pipe."
-	}
-	return fmt.Sprintf("Takes %s out of %s's receive buffer.", Plural(c.Result, "byte"), who)
-}
-
-func writeSentence(c *kernel.Call, who string, mood Mood) string {
-	switch {
-	case mood == Wasted:
-		return who + "'s send buffer is full, and the call will not wait."
-	case c.Result < c.Size:
-		return fmt.Sprintf("A partial write: there was room for only %d of the %d bytes.", c.Result, c.Size)
-	case who == "the pipe":
-		return "Puts a byte in the pipe, to wake the loop."
-	case c.Client == nil:
-		return "Writes to " + who + "."
-	}
-	return fmt.Sprintf("Puts %s in %s's send buffer, for the kernel to deliver.", Plural(c.Result, "byte"), who)
-}
-
-func controlSentence(c *kernel.Call, who string) string {
-	switch wanted := c.Watch[0].Events & (kernel.In | kernel.Out); {
-	case c.Op == "DEL":
-		return "Takes " + who + " out of the interest set."
-	case c.Op == "ADD":
-		return "Adds " + who + " to the interest set. The kernel will remember."
-	case wanted == kernel.Out:
-		return "Watches " + who + " only for room to write."
-	case wanted == kernel.In:
-		return "Watches " + who + " only for input."
-	}
-	return "Watches " + who + " for both input and room."
-}
-
-// sleepSentence says what a call that has not returned is waiting for.
-func (n *Narrator) sleepSentence(c *kernel.Call) string {
-	switch {
-	case c.Waits && c.FD < 0:
-		return "Hands the kernel its whole list, " + Plural(len(c.Watch), "descriptor") + ", and sleeps."
-	case c.Waits && c.Timeout > 0:
-		return "Sleeps until something is ready, but for no more than " + Milliseconds(c.Timeout) + "."
-	case c.Waits:
-		return "Sleeps until something in the interest set is ready."
-	case c.Name == "accept":
-		return "The backlog is empty, so it sleeps until someone connects."
-	case writes(c):
-		return "The send buffer is full, so it sleeps until " + n.who(c) + " reads."
-	}
-	return "The receive buffer is empty, so it sleeps until " + n.who(c) + " sends something."
+// untracedSentences are for calls that a trace leaves out.
+var untracedSentences = map[string]string{
+	"setsockopt":  "Sets an option on the socket.",
+	"getsockname": "Asks which address the socket has.",
+	"open":        "Keeps a spare descriptor in reserve.",
+	"ioctl":       "Asks how many bytes are still waiting.",
 }

@@ -173,22 +173,6 @@ func (d *distiller) polled(entries string) (s Sets) {
 	return s
 }
 
-// byRank puts the server's own descriptors first, then clients as they arrived.
-func byRank(a, b string) int {
-	return cmp.Or(slices.Index(scene.Clients, a)-slices.Index(scene.Clients, b), strings.Compare(a, b))
-}
-
-func (s *Sets) add(name, pollFlags string) {
-	// As in the lesson's poller, failure and hang-up wake a reader.
-	has := func(flag string) bool { return strings.Contains(pollFlags, flag) }
-	if has("POLLIN") || has("POLLHUP") || has("POLLERR") {
-		s.Read = append(s.Read, name)
-	}
-	if has("POLLOUT") {
-		s.Write = append(s.Write, name)
-	}
-}
-
 func transfer(e *Event, c strace.Call) {
 	e.Result = max(c.Result, 0)
 	if c.Name == "writev" || c.Name == "sendmsg" {

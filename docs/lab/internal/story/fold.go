@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"eventloop/docs/kit/recording"
 	"eventloop/docs/lab/internal/scene"
 )
 
@@ -64,16 +65,6 @@ func foldSpin(events []Event) []Event {
 	return folded
 }
 
-func (s *Sets) include(name string, writing bool) {
-	set := &s.Read
-	if writing {
-		set = &s.Write
-	}
-	if i, found := slices.BinarySearchFunc(*set, name, byRank); !found {
-		*set = slices.Insert(*set, i, name)
-	}
-}
-
 // foldIdlers makes one event of a call that an act repeats for each idle client.
 // In the last act that means all of them, as they are closed in no fixed order.
 func foldIdlers(events []Event) []Event {
@@ -119,7 +110,7 @@ func foldLongActs(events []Event) []Event {
 	for _, e := range events {
 		told[e.Act]++
 		switch last := len(folded) - 1; {
-		case told[e.Act] <= maxActLength || e.mood() == Ended:
+		case told[e.Act] <= maxActLength || e.mood() == recording.Ended:
 			folded = append(folded, e)
 		case folded[last].Kind == More:
 			folded[last].Count += e.calls()

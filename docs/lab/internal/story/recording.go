@@ -4,7 +4,6 @@
 package story
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"eventloop/docs/kit/recording"
 	"eventloop/docs/lab/internal/scene"
 )
 
@@ -56,12 +57,6 @@ const (
 // forEver is the timeout of a wait that has none.
 const forEver = -1
 
-// Sets are descriptors, sorted by direction.
-type Sets struct {
-	Read  []string `json:"read,omitempty"`
-	Write []string `json:"write,omitempty"`
-}
-
 // An Event is one call, or several alike.
 type Event struct {
 	Act   int      `json:"act"` // in which it returned
@@ -86,7 +81,14 @@ type Event struct {
 func (e Event) waits() bool    { return e.Kind == Select || e.Kind == Poll || e.Kind == EpollWait }
 func (e Event) timedOut() bool { return e.waits() && !e.Unfinished && e.Ready.size() == 0 }
 func (e Event) calls() int     { return max(e.Count, 1) }
-func (s Sets) size() int       { return len(s.Read) + len(s.Write) }
+
+// timeout is negative for a wait that has none, or none that is known.
+func (e Event) timeout() time.Duration {
+	if e.Timeout == nil {
+		return forEver
+	}
+	return time.Duration(*e.Timeout) * time.Millisecond
+}
 
 // fd returns the event's first descriptor, or "".
 func (e Event) fd() string {
@@ -127,15 +129,7 @@ func (r Recording) Tidy() bool {
 }
 
 // Encode returns the recording as lines of JSON: a heading, then the events.
-func (r Recording) Encode() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	err := encoder.Encode(r)
-	for _, e := range r.Events {
-		err = errors.Join(err, encoder.Encode(e))
-	}
-	return out.Bytes(), err
-}
+func (r Recording) Encode() ([]byte, error) { return recording.EncodeLines(r, r.Events) }
 
 // Committed returns the path, from the top of the course, of a subject's recording.
 func Committed(name string) string { return "docs/traces/" + name + ".jsonl" }

@@ -110,9 +110,9 @@ func TestSpinIsCountedAndIdleClientsAreFolded(t *testing.T) {
 	}
 	want := []string{
 		"0 Spins: 1,234 calls for nothing.",
-		"1 Takes Alice off the queue.",
-		"1 Takes Bob off the queue.",
-		"1 Takes 3 clients off the queue, one call each.",
+		"1 Takes Alice from the backlog.",
+		"1 Takes Bob from the backlog.",
+		"1 Takes 3 clients from the backlog, one by one.",
 		"1 Spins: 1 call for nothing.",
 		"2 Spins: 2 calls for nothing.",
 	}

@@ -7,25 +7,11 @@ import (
 	"eventloop/docs/lab/internal/scene"
 )
 
-// A Mood is what the server is doing in a frame.
-type Mood = recording.Mood
-
-// The moods.
-const (
-	Working  = recording.Working
-	Waking   = recording.Waking
-	Sleeping = recording.Sleeping
-	Still    = recording.Still
-	Spinning = recording.Wasted
-	Notified = recording.Notified
-	Ended    = recording.Ended
-)
-
 // A Frame is one moment of a story. A call that sleeps has two: one as it
 // begins, and one as it returns.
 type Frame struct {
 	Act      int
-	Mood     Mood
+	Mood     recording.Mood
 	Call     string
 	Result   string
 	Sentence string
@@ -87,7 +73,7 @@ func (t *teller) act() int {
 
 // sleep adds the start of a call that slept, and the acts that it slept through.
 func (t *teller) sleep(e Event) {
-	f := Frame{Act: t.act(), Mood: Sleeping, Call: e.call(), Sentence: e.sleepSentence()}
+	f := Frame{Act: t.act(), Mood: recording.Sleeping, Call: e.call(), Sentence: e.gist().Awaits()}
 	t.begin(&f, e)
 	switch e.Kind {
 	case Accept:
@@ -103,7 +89,7 @@ func (t *teller) sleep(e Event) {
 	}
 	added := []Frame{f}
 	for act := f.Act + 1; act < e.Act; act++ {
-		added = append(added, Frame{Act: act, Mood: Still, Call: e.stillIn(), Sentence: e.stillSentence()})
+		added = append(added, Frame{Act: act, Mood: recording.Still, Call: e.stillIn(), Sentence: e.stillSentence()})
 	}
 	t.frames = slices.Insert(t.frames, at, added...)
 }
@@ -160,7 +146,7 @@ func (t *teller) finish(e Event) {
 		for _, name := range e.FDs {
 			t.set(&f, name, "closed")
 		}
-	case f.Mood == Ended:
+	case f.Mood == recording.Ended:
 		for name := range t.state {
 			t.set(&f, name, "closed")
 		}
@@ -187,18 +173,4 @@ func (t *teller) set(f *Frame, name, state string) {
 		f.Changes = map[string]string{}
 	}
 	t.state[name], f.Changes[name] = state, state
-}
-
-func (e Event) mood() Mood {
-	switch {
-	case e.Kind == Spin:
-		return Spinning
-	case e.Kind == Signal:
-		return Notified
-	case e.Kind == Exit, e.Kind == Killed:
-		return Ended
-	case e.Slept, e.waits():
-		return Waking
-	}
-	return Working
 }

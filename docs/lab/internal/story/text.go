@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"eventloop/docs/kit/recording"
 	"eventloop/docs/lab/internal/scene"
 	"eventloop/docs/lab/internal/term"
 )
@@ -11,11 +12,10 @@ import (
 // A line is an indent, a call, a gap and a sentence: 100 columns in all. In a
 // narrow story, the sentence goes under the call.
 const (
-	indent        = "  "
-	LineWidth     = 100
-	narrowWidth   = 80
-	callWidth     = 48
-	sentenceWidth = LineWidth - len(indent) - callWidth - 2
+	indent      = "  "
+	LineWidth   = 100
+	narrowWidth = 80
+	callWidth   = 48
 )
 
 // Text returns the story for a terminal: each act, and under it the calls that
@@ -29,13 +29,13 @@ func (s Story) Text(narrow bool) string {
 			act = f.Act
 			fmt.Fprintln(&out, term.Bold(fmt.Sprintf("%d. %s", act+1, scene.Acts[act])))
 		}
-		if f.Mood != Sleeping {
+		if f.Mood != recording.Sleeping {
 			f.write(&out, narrow)
 		}
 	}
-	fmt.Fprintf(&out, "\nIn all: %s", count(calls, "call"))
+	fmt.Fprintf(&out, "\nIn all: %s", recording.Plural(calls, "call"))
 	if handed > 0 {
-		fmt.Fprintf(&out, ", and %s handed to the kernel to watch", count(handed, "descriptor"))
+		fmt.Fprintf(&out, ", and %s handed to the kernel to watch", recording.Plural(handed, "descriptor"))
 	}
 	return out.String() + ".\n"
 }
@@ -43,11 +43,11 @@ func (s Story) Text(narrow bool) string {
 func (f Frame) write(out *strings.Builder, narrow bool) {
 	paint := fmt.Sprint
 	switch f.Mood {
-	case Waking, Still:
+	case recording.Waking, recording.Still:
 		paint = term.Cyan
-	case Spinning:
+	case recording.Wasted:
 		paint = term.Red
-	case Notified, Ended:
+	case recording.Notified, recording.Ended:
 		paint = term.Yellow
 	}
 	width := LineWidth

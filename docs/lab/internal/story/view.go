@@ -17,14 +17,9 @@ func (s Story) Recording(origin string) recording.Recording {
 	act, states := -1, map[string]string{}
 	for _, f := range s.Frames {
 		maps.Copy(states, f.Changes)
-		mood := f.Mood
-		if counts.Handed += f.Handed; mood == Spinning || f.Result == "EAGAIN" {
-			mood = recording.Wasted
-			counts.Wasted += f.Calls
-		} else {
-			counts.Useful += f.Calls
-		}
-		frame := recording.Frame{Mood: mood, Call: f.Call, Result: f.Result, Says: f.Sentence, Counts: counts, Kernel: s.kernel(f, states)}
+		counts.Handed += f.Handed
+		counts.Add(f.Mood, f.Calls)
+		frame := recording.Frame{Mood: f.Mood, Call: f.Call, Result: f.Result, Says: f.Sentence, Counts: counts, Kernel: s.kernel(f, states)}
 		if f.Act != act {
 			act, frame.Act = f.Act, scene.Acts[f.Act]
 		}
