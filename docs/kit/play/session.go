@@ -16,7 +16,6 @@ import (
 
 	"eventloop/docs/kit/kernel"
 	"eventloop/docs/kit/kernel/signal"
-	"eventloop/docs/kit/play/peek"
 	"eventloop/docs/kit/recording"
 )
 
@@ -36,32 +35,6 @@ type Host interface {
 	Show(Moment)
 	// Kill ends the program, as a signal that it does not handle would.
 	Kill()
-}
-
-// A Status says what the program will do next.
-type Status string
-
-// The statuses.
-const (
-	Paused Status = "paused" // it has a call to make
-	Woken  Status = "woken"  // it was asleep, and the kernel has news for it
-	Asleep Status = "asleep" // until a client does something
-	Timed  Status = "timed"  // or until its timeout
-	Away   Status = "away"   // it waits for something in Go, and not in the kernel
-)
-
-// A Moment is a frame, with what only a running program can add.
-type Moment struct {
-	recording.Frame
-	Move    string       `json:"move"`
-	Status  Status       `json:"status"`
-	Clock   int64        `json:"clock"` // in milliseconds
-	Program peek.Program `json:"program"`
-	Sum     string       `json:"sum,omitempty"` // how the last wait got its timeout
-	Clients []ClientView `json:"clients,omitempty"`
-	Offers  []string     `json:"offers"`         // the moves, other than a client's, that are open
-	Next    string       `json:"next,omitempty"` // the client that will connect next
-	Done    []int        `json:"done,omitempty"` // missions
 }
 
 // A Session is one run of a program.
@@ -207,55 +180,4 @@ func (s *Session) interrupt() {
 	}
 	s.act("ctrl-c", "You press Ctrl-C.")
 	s.host.Kill()
-}
-
-func (s *Session) act(move, says string) {
-	s.host.Settle()
-	s.pump()
-	f := s.gate.narrator.Act(says, s.Kernel.State())
-	if len(s.past) > 0 {
-		f.Stack = s.past.now().Stack // the program has not moved
-	}
-	s.show(move, f, nil)
-}
-
-func (s *Session) show(move string, f recording.Frame, call *kernel.Call) {
-	m := Moment{
-		Frame: f, Move: move, Status: s.gate.status(s.clock), Clock: s.clock.elapsed().Milliseconds(),
-		Program: peek.Read(s.gate.narrator.Name), Offers: s.offers(),
-	}
-	if len(s.past) > 0 {
-		m.Sum, m.Done = s.past.now().Sum, slices.Clone(s.past.now().Done)
-	}
-	if call != nil && call.Waits && call.Slept == 0 && m.Program.Timers != nil {
-		m.Sum = sum(m.Program.Timers, m.Clock, call.Timeout)
-	}
-	if len(s.clients) < len(names) {
-		m.Next = names[len(s.clients)]
-	}
-	for _, c := range s.clients {
-		m.Clients = append(m.Clients, c.view())
-	}
-	s.past = append(s.past, m)
-	for i, mission := range s.lesson.Missions {
-		if !slices.Contains(m.Done, i) && mission.met(s.past) {
-			m.Done = append(m.Done, i)
-		}
-	}
-	s.past[len(s.past)-1] = m
-	s.host.Show(m)
-}
-
-// sum explains the timeout that the program has given to a wait.
-func sum(timers []peek.Timer, now int64, timeout time.Duration) string {
-	given := recording.Timeout(timeout)
-	switch {
-	case len(timers) == 0:
-		return "no timers, so " + given
-	case timers[0].When-now == timeout.Milliseconds():
-		return fmt.Sprintf("%d (head) − %d (now) = %s", timers[0].When, now, given)
-	case timers[0].When < now && timeout == 0:
-		return fmt.Sprintf("%d (head) − %d (now) is negative, so %s", timers[0].When, now, given)
-	}
-	return given + ", which the program chose without the list"
 }
