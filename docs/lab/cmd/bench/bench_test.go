@@ -102,7 +102,7 @@ func TestTheWorstPauseIsAsLongAsTheServerStalls(t *testing.T) {
 func TestPublishWritesTheReadmesFigures(t *testing.T) {
 	b := &bench{options: options{publish: true}, root: t.TempDir(), servers: []peer{knownPeers[0], knownPeers[3]}}
 	readme := filepath.Join(b.root, "README.md")
-	steptest.Must(t, report.Save(readme, "<!-- measured: headlines -->\n<!-- /measured -->\n"))
+	steptest.Must(t, course.WriteFile(readme, []byte("<!-- measured: headlines -->\n<!-- /measured -->\n")))
 	done := map[string]*results{}
 	for i, s := range headlines {
 		done[s.benchCase] = made(benchCase{}, s.row, map[string][]float64{ours: {float64(1000 + i)}})

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/report"
 )
@@ -90,7 +91,7 @@ func (b *bench) drawCharts(done map[string]*results) error {
 		for _, p := range b.servers {
 			chart.Rows = append(chart.Rows, report.Row{Name: p.fullName(), Outside: p.name != ours})
 		}
-		if err := report.Save(filepath.Join(b.root, folder, c.file), chart.SVG()); err == nil {
+		if err := course.WriteFile(filepath.Join(b.root, folder, c.file), []byte(chart.SVG())); err == nil {
 			fmt.Fprintf(b.out, "Chart: %s/%s\n", folder, c.file)
 		} else if b.publish {
 			return err

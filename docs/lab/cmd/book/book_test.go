@@ -67,7 +67,7 @@ func buildFixture(t *testing.T) (root string, site fs.FS) {
 
 func text(t *testing.T, site fs.FS, file string) string {
 	t.Helper()
-	content, err := manuscript.ReadText(site, file)
+	content, err := course.AsText(fs.ReadFile(site, file))
 	if err != nil {
 		t.Error(err)
 	}

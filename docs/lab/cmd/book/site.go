@@ -176,7 +176,7 @@ func (s *site) write(address string, content []byte) error {
 	return course.WriteFile(filepath.Join(s.out, address), content)
 }
 
-func (s *site) read(file string) (string, error) { return manuscript.ReadText(s.repo, file) }
+func (s *site) read(file string) (string, error) { return course.AsText(fs.ReadFile(s.repo, file)) }
 
 func fragment[T any](name string, data T) (template.HTML, error) {
 	var html bytes.Buffer

@@ -137,7 +137,7 @@ func (r results) deliver(root string, publish bool) error {
 			return err
 		}
 	}
-	if err := report.Save(filepath.Join(root, chart), r.chart().SVG()); err != nil && publish {
+	if err := course.WriteFile(filepath.Join(root, chart), []byte(r.chart().SVG())); err != nil && publish {
 		return err
 	} else if err != nil {
 		chart = fmt.Sprintf("not saved (%v)", err)

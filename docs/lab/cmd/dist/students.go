@@ -67,7 +67,7 @@ var (
 
 // rewrite takes the answers and notes out of a page, and its links to what has gone.
 func rewrite(repo fs.FS, stage, file string, flags []string) error {
-	text, err := manuscript.ReadText(repo, file)
+	text, err := course.AsText(fs.ReadFile(repo, file))
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,12 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
 )
 
@@ -22,7 +24,7 @@ type span struct {
 // excerpt returns the named declarations of a Go file, with their doc comments
 // if "+doc" is among the names, or with no names the whole of any file.
 func (c *checker) excerpt(file string, names []string) (string, error) {
-	source, err := manuscript.ReadText(c.repo, file)
+	source, err := course.AsText(fs.ReadFile(c.repo, file))
 	if err != nil || len(names) == 0 {
 		return strings.TrimRight(source, "\n") + "\n", err
 	}

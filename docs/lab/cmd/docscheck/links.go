@@ -11,6 +11,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
 )
 
@@ -50,7 +51,7 @@ func (c *checker) follow(file, anchor string) error {
 	case path.Ext(file) == ".md":
 		return c.findHeading(file, anchor)
 	}
-	source, err := manuscript.ReadText(c.repo, file)
+	source, err := course.AsText(fs.ReadFile(c.repo, file))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -11,7 +12,6 @@ import (
 	"strings"
 
 	"eventloop/docs/lab/internal/course"
-	"eventloop/docs/lab/internal/manuscript"
 )
 
 // names are the things in the code that a page may mention.
@@ -44,7 +44,7 @@ func collectNames(ctx context.Context, root string, files []string) (*names, err
 		if path.Ext(file) != ".go" {
 			continue
 		}
-		source, err := manuscript.ReadText(repo, file)
+		source, err := course.AsText(fs.ReadFile(repo, file))
 		if err != nil {
 			return nil, err
 		}

@@ -99,10 +99,12 @@ func WriteFile(file string, content []byte) error {
 	return os.WriteFile(file, content, 0o666)
 }
 
-// ReadText gives a file as it would be had Windows not touched its line endings.
-func ReadText(file string) (string, error) {
-	text, err := os.ReadFile(file)
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+// ReadText reads a file with [AsText].
+func ReadText(file string) (string, error) { return AsText(os.ReadFile(file)) }
+
+// AsText gives what was read as it would be had Windows not touched its line endings.
+func AsText(content []byte, err error) (string, error) {
+	return strings.ReplaceAll(string(content), "\r\n", "\n"), err
 }
 
 // HasAnswers is false in the students' archive, whose loop is only an empty main.

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 
+	"eventloop/docs/lab/internal/course"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -69,15 +71,9 @@ func Files(repo fs.FS) ([]string, error) {
 	return files, err
 }
 
-// ReadText reads a file with its line endings made LF.
-func ReadText(repo fs.FS, file string) (string, error) {
-	content, err := fs.ReadFile(repo, file)
-	return strings.ReplaceAll(string(content), "\r\n", "\n"), err
-}
-
 // Read parses one page.
 func Read(repo fs.FS, file string) (*Page, error) {
-	source, err := ReadText(repo, file)
+	source, err := course.AsText(fs.ReadFile(repo, file))
 	if err != nil {
 		return nil, err
 	}

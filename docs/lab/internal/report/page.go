@@ -3,17 +3,8 @@ package report
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 )
-
-// Save writes a file, and the folders above it.
-func Save(path, content string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(content), 0o644)
-}
 
 // Publish replaces what stands between the lines <!-- measured: NAME --> and
 // <!-- /measured --> of a Markdown page, and leaves the rest alone.
@@ -28,5 +19,5 @@ func Publish(path, name, content string) error {
 	if !found || strings.Contains(old, "<!-- measured:") {
 		return fmt.Errorf("%s needs the line %s, and %s after it", path, begin, end)
 	}
-	return Save(path, before+begin+"\n\n"+strings.TrimSpace(content)+"\n\n"+end+after)
+	return os.WriteFile(path, []byte(before+begin+"\n\n"+strings.TrimSpace(content)+"\n\n"+end+after), 0o666)
 }

@@ -67,7 +67,7 @@ func TestChartKeepsTextAsTextAndBarsInProportion(t *testing.T) {
 func TestPublishChangesOnlyItsOwnSection(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "page.md")
 	const page = "intro\n<!-- measured: open -->\nprose\n<!-- measured: a -->\n\nold\n\n<!-- /measured -->\nend\n"
-	if err := Save(path, page); err != nil {
+	if err := os.WriteFile(path, []byte(page), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	for name, exists := range map[string]bool{"a": true, "open": false, "absent": false} {
