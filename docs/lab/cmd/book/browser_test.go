@@ -1,13 +1,11 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
 	"eventloop/docs/lab/internal/course"
@@ -17,29 +15,20 @@ import (
 // A reader has the fixture's book open in a browser.
 type reader struct {
 	*testing.T
-	tab  context.Context
+	tab  *labtest.Tab
 	site string
 }
 
-func (r reader) do(actions ...chromedp.Action[chromedp.Void]) {
-	r.Helper()
-	if err := chromedp.Do(r.tab, actions...); err != nil {
-		r.Fatal(err)
-	}
-}
+func (r reader) open(page string) { r.tab.Go("file://" + r.site + "/" + page) }
 
-func (r reader) open(page string) { r.do(chromedp.Navigate("file://" + r.site + "/" + page)) }
-
-func (r reader) run(statements string) {
-	labtest.Eval[bool](r.tab, r, "{"+statements+"}; true")
-}
+func (r reader) run(statements string) { r.tab.Eval("(() => {" + statements + "})()") }
 
 // sees waits for a JavaScript expression to have these values.
 func (r reader) sees(expression string, want ...string) {
 	r.Helper()
 	var diff string
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if diff = cmp.Diff(want, labtest.Eval[[]string](r.tab, r, "["+expression+"].flat().map(String)")); diff == "" {
+		if diff = cmp.Diff(want, r.tab.Strings(expression)); diff == "" {
 			return
 		}
 	}
@@ -51,9 +40,7 @@ func (r reader) searches(query string) {
 	r.run(`find("dialog input").dispatchEvent(new Event("input"))`)
 }
 
-func (r reader) followsFirstResult() {
-	r.do(chromedp.Navigate(labtest.Eval[string](r.tab, r, `find("dialog a").href`)))
-}
+func (r reader) followsFirstResult() { r.tab.Go(r.tab.Eval(`find("dialog a").href`)) }
 
 func texts(selector string) string {
 	return `[...document.querySelectorAll("` + selector + `")].map((e) => e.textContent)`
@@ -61,7 +48,7 @@ func texts(selector string) string {
 
 func TestInABrowser(t *testing.T) {
 	root, _ := buildFixture(t)
-	tab := labtest.Browser(t)
+	tab := labtest.Open(t, "chromium")
 	for fact, check := range map[string]func(reader){
 		"the menu shows tasks only to a reader among them": menu,
 		"a search finds words as people type them":         searching,
@@ -71,7 +58,7 @@ func TestInABrowser(t *testing.T) {
 		"a phone gets legible pictures, and cues":          phone,
 		"printing leaves folds as it found them":           printing,
 	} {
-		t.Run(fact, func(t *testing.T) { check(reader{t, tab, filepath.Join(root, course.SiteDir)}) })
+		t.Run(fact, func(t *testing.T) { check(reader{t, tab.For(t), filepath.Join(root, course.SiteDir)}) })
 	}
 }
 
@@ -86,7 +73,8 @@ func menu(r reader) {
 
 func searching(r reader) {
 	r.open("workshop/guide.html")
-	r.do(chromedp.Click("#search-button"), chromedp.KeyEvent("SPINNING <b>"))
+	r.tab.Click("#search-button")
+	r.tab.Press("SPINNING <b>")
 	r.sees(texts("dialog li span")+".map((text) => text.slice(0, 23))", "A spinning <b>core</b>.")
 	for query, want := range map[string]string{
 		"nonblocking": "non-blocking", "epoll_wait()": "epoll_wait", `“it is non blocking”`: "it is non-blocking", "why?": "Why",
@@ -117,7 +105,7 @@ func copying(r reader) {
 	} {
 		r.open(c.page)
 		r.run(`addEventListener("copy", () => { window.copied = document.activeElement.value })`)
-		r.do(chromedp.Click(c.listing + " .copy"))
+		r.tab.Click(c.listing + " .copy")
 		r.sees("window.copied", c.want)
 	}
 }
@@ -125,7 +113,7 @@ func copying(r reader) {
 func themes(r reader) {
 	const background = "getComputedStyle(document.body).backgroundColor"
 	r.open("glossary.html")
-	before := labtest.Eval[string](r.tab, r, background)
+	before := r.tab.Eval(background)
 	r.run(`find("#theme-button").click()`)
 	r.open("index.html")
 	r.sees(fmt.Sprintf("%s !== %q", background, before), "true")
@@ -142,14 +130,14 @@ func themes(r reader) {
 }
 
 func phone(r reader) {
-	r.do(chromedp.EmulateViewport(360, 700))
-	defer r.do(chromedp.EmulateViewport(1280, 800))
+	r.tab.Resize(360, 700)
+	defer r.tab.Resize(1280, 800)
 	for _, page := range []string{"changes.html", "02-busy-poll.html", "01-blocking-io.html"} {
 		r.open(page)
 		r.sees("document.documentElement.scrollWidth <= 360", "true")
 	}
 	r.sees(`19 * find(".picture img").width / 760, find(".picture .cue") !== null, find(".console .cue")`, "11", "true", "null")
-	r.do(chromedp.Click("#menu-button"))
+	r.tab.Click("#menu-button")
 	r.sees(`find("#book-menu").checkVisibility()`, "true")
 }
 

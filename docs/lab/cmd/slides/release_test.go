@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/labtest"
 )
@@ -22,7 +20,6 @@ const layOut = `(async () => {
 		const heights = [...document.querySelectorAll("section > *")].map((part) => part.offsetHeight).join();
 		[same, last] = [heights === last ? same + 1 : 0, heights];
 	}
-	return true;
 })()`
 
 // faults lists what an audience or a speaker would find wrong with a deck.
@@ -48,16 +45,14 @@ func TestEverySlideFitsAndNeedsNoNetwork(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tab := labtest.Browser(t)
+	tab := labtest.Open(t, "chromium")
 	for i, page := range pages {
-		if err := chromedp.Do(tab, chromedp.Navigate("file://"+page)); err != nil {
-			t.Fatal(err)
-		}
-		labtest.Eval[bool](tab, t, layOut)
-		for _, fault := range labtest.Eval[[]string](tab, t, faults) {
+		tab.Go("file://" + page)
+		tab.Eval(layOut)
+		for _, fault := range tab.Strings(faults) {
 			t.Errorf("%s: %s", filepath.Base(page), fault)
 		}
-		next := labtest.Eval[string](tab, t, `document.querySelector("footer a")?.href ?? ""`)
+		next := tab.Eval(`document.querySelector("footer a")?.href ?? ""`)
 		if i+1 < len(pages) && next != "file://"+pages[i+1] {
 			t.Errorf("%s leads to %q, not to the next deck", filepath.Base(page), next)
 		}
