@@ -10,6 +10,7 @@ import (
 
 	"eventloop/docs/lab/internal/course"
 	"eventloop/docs/lab/internal/manuscript"
+	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -126,7 +127,7 @@ func (d *desk) clear() {
 
 // replay acts out a transcript. With an error, it returns the line at fault.
 func (d *desk) replay(ctx context.Context, t transcript) (int, error) {
-	if err := pause(ctx, t.wait); err != nil {
+	if err := measure.Sleep(ctx, t.wait); err != nil {
 		return t.Line, err
 	}
 	line := t.Line
@@ -193,7 +194,7 @@ func (t transcript) conclude(ctx context.Context, in *terminal, mayStay bool) er
 		if !t.Has("quiet") {
 			return nil
 		}
-		if err := pause(ctx, quietTime); err != nil {
+		if err := measure.Sleep(ctx, quietTime); err != nil {
 			return err
 		}
 		return in.showsNoMore()
@@ -217,13 +218,4 @@ func (t transcript) conclude(ctx context.Context, in *terminal, mayStay bool) er
 		return fmt.Errorf("failed (%w); if it should, mark its block fails", err)
 	}
 	return nil
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

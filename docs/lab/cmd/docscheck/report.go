@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"eventloop/docs/lab/internal/term"
 )
 
@@ -86,9 +88,4 @@ func summarise(w io.Writer, reports []report, opts options) error {
 	return term.ErrReported
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/lab/internal/measure"
 )
 
 // A client uses keys of its own, so it knows every byte that it should get back.
@@ -59,7 +60,7 @@ func (c *client) visit(ctx context.Context) (err error) {
 }
 
 func (c *client) pause(ctx context.Context) bool {
-	return sleep(ctx, time.Duration(c.random.Int64N(int64(2*c.rest))))
+	return measure.Sleep(ctx, time.Duration(c.random.Int64N(int64(2*c.rest)))) == nil
 }
 
 // vanish closes the connection or resets it. A second time does nothing.

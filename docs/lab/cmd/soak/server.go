@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"eventloop/docs/kit/echocheck"
+	"eventloop/docs/lab/internal/measure"
 	"eventloop/docs/lab/internal/proc"
 	"eventloop/step01-blocking-io/cli"
 	"eventloop/step07-full-loop/ae"
@@ -110,7 +111,7 @@ func (s *server) expectInt(command string, want int) error {
 
 // awaitEmpty waits for the last clients to be closed and the last keys to expire.
 func (s *server) awaitEmpty(ctx context.Context, descriptors int) error {
-	for start := time.Now(); sleep(ctx, 20*time.Millisecond); {
+	for start := time.Now(); measure.Sleep(ctx, 20*time.Millisecond) == nil; {
 		open, err := proc.Descriptors(s.PID)
 		if err != nil {
 			return err

@@ -54,13 +54,3 @@ func (w *wave) run(ctx context.Context) error {
 			w.number, time.Since(start).Round(time.Second), w.length/2, w.actions.Load())
 	}
 }
-
-// sleep reports false if ctx ends first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
