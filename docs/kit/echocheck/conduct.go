@@ -152,6 +152,7 @@ func readsTheReady(t *trial) {
 	if reads := t.usage().Reads - before; reads > 10*lines {
 		t.must(fmt.Errorf("the server made %d reads", reads))
 	}
+	t.receivesTheReady(crowd[0], c)
 }
 
 func shortage(t *trial) {

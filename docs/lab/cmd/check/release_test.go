@@ -44,6 +44,7 @@ func TestEachFaultIsCaughtAndItsCauseNamed(t *testing.T) {
 		"leaves write interest on":            "still waits for room to write",
 		"watches end of file":                 "a client that is at end of file",
 		"reads every client":                  "every client is read in every turn",
+		"calls recv on every client":          "every client is read in every turn",
 		"reads until EAGAIN":                  "no limit on its share",
 		"has select's limit":                  "past 1023",
 		"gives up on EMFILE":                  "EMFILE, ends the server",

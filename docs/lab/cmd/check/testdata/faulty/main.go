@@ -64,7 +64,7 @@ func main() {
 			log.Fatal(err)
 		}
 		for _, p := range fds[1:] {
-			if c := clients[int(p.Fd)]; p.Revents != 0 || it("reads every client") {
+			if c := clients[int(p.Fd)]; p.Revents != 0 || it("reads every client") || it("calls recv on every client") {
 				for c.step(p.Revents) && it("reads until EAGAIN") {
 					time.Sleep(time.Millisecond) // work, so that a sender can keep ahead
 				}
@@ -115,7 +115,11 @@ func (c *client) step(events int16) bool {
 	var n int
 	var err error
 	if c.reading() && !it("never reads") {
-		n, err = unix.Read(c.fd, buf)
+		if it("calls recv on every client") {
+			n, _, err = unix.Recvfrom(c.fd, buf, 0)
+		} else {
+			n, err = unix.Read(c.fd, buf)
+		}
 		c.eof = n == 0
 		c.keep(buf[:max(n, 0)])
 	}
