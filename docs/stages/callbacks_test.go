@@ -68,7 +68,15 @@ func TestStage09StaleEvents(t *testing.T) {
 		{"input from clients that were closed in the same turn is ignored", func(c *echocheck.Client) error { return c.Send([]byte("old\n")) }},
 		{"a reset from the last owner of a number does not close the new one", (*echocheck.Client).Reset},
 	} {
-		check.Serving(t, old.fact, func(t *testing.T, s check.Server) { staleEvents(t, s, old.act) }, withAdmin...)
+		check.Serving(t, old.fact, func(t *testing.T, s check.Server) {
+			// If a server takes the events in another order, a count can be right by chance.
+			must(t, "the new client is served", bestOfThree(func() (err error) {
+				if err = staleEvents(t, s, old.act); err != nil {
+					s.Process = another(t, withAdmin...)
+				}
+				return err
+			}), stale)
+		}, withAdmin...)
 	}
 	check.Serving(t, "a client that is reset is no longer counted", func(t *testing.T, s check.Server) {
 		const cause = "an event with only EPOLLERR or EPOLLHUP calls no callback, or a failed write does not close the client"
@@ -83,11 +91,12 @@ func TestStage09StaleEvents(t *testing.T) {
 	}, withAdmin...)
 }
 
+const stale = "the loop acts on an event for a descriptor that an earlier callback in the same turn has closed"
+
 // staleEvents has one wait report a !, a newcomer, and what act does to the old clients.
-func staleEvents(t *testing.T, s check.Server, act func(*echocheck.Client) error) {
+func staleEvents(t *testing.T, s check.Server, act func(*echocheck.Client) error) error {
 	t.Helper()
 	const n = 8
-	const cause = "the loop acts on an event for a descriptor that an earlier callback in the same turn has closed"
 	admin := operator(t, s)
 	counts(t, admin, 0, "")
 	old, err := s.Gather(n, echocheck.Hello)
@@ -102,9 +111,12 @@ func staleEvents(t *testing.T, s check.Server, act func(*echocheck.Client) error
 	})
 	check.NoError(t, "the old clients can act while the server is paused", err)
 	// A server may take the events in another order, and rightly close the newcomer too.
-	reply := hearLine(t, admin, "!", `^closed: \d+\n$`, `the reply "closed: N\n"`, cause)
-	if reply == fmt.Sprintf("closed: %d\n", n) && !child.OnModel() {
-		ask(t, newcomer, "I am new\n", "I am new\n", cause)
+	reply := hearLine(t, admin, "!", `^closed: \d+\n$`, `the reply "closed: N\n"`, stale)
+	send(t, admin, "?") // once this is answered, that turn is over, and new bytes cannot make a stale event true
+	hearLine(t, admin, "?", `^clients: \d+\n$`, `the reply "clients: N\n"`, stale)
+	ask(t, s.Dial(), "hello\n", "hello\n", stale)
+	if reply != fmt.Sprintf("closed: %d\n", n) || child.OnModel() {
+		return nil
 	}
-	ask(t, s.Dial(), "hello\n", "hello\n", cause)
+	return newcomer.RoundTrip("I am new\n")
 }

@@ -69,7 +69,7 @@ func TestANewLoopFailsStageOneAndIsNeverOverwritten(t *testing.T) {
 func TestAStageIsCheckedWithAllBeforeItAndNeverFromACache(t *testing.T) {
 	t.Parallel()
 	f, l := ownLoop(t)
-	f.ours(l, 2)
+	f.ours(l, 2, `fmt.Println("listening on"`, `log.Println("Listening on"`) // which the task allows
 	f.expect(true, l.args("stage -stage 2"), "✓ stage 1 passes", "✓ stage 2 passes")
 	f.ours(l, 2, "listening on", "waiting at")
 	f.expect(false, l.args("stage -stage 2"), "stage 1 does not pass yet", "It comes before stage 2", "make catchup STAGE=1")
