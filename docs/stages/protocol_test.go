@@ -149,6 +149,43 @@ func TestStage20Pipeline(t *testing.T) {
 		hear(t, c, sent, replies, "the client is closed at end of file, while it is owed replies or has requests held back")
 		must(t, "end of file after the last reply", c.ExpectEOF(), "the client's end of file was forgotten")
 	})
+	check.Reading = "docs/06-time-events.md#the-idea-sleep-until-the-next-deadline"
+	check.Serving(t, "a long download is not taken for silence", func(t *testing.T, s check.Server) {
+		var proof error
+		if bestOfThree(func() error {
+			recent, err := download(s.Dial(), value)
+			if recent {
+				proof = err
+			}
+			return err
+		}) != nil {
+			must(t, "with -idle 1000ms, a client that keeps reading gets all its replies", proof,
+				"a read moves the client's deadline, but a write does not; stage 10 asks for both")
+		}
+	}, "-redis", "-idle", "1000ms")
+}
+
+// download reads replies for over a second. If it is cut off, it says whether the server
+// must have written in the last second: more came in that time than the buffers hold.
+func download(c *echocheck.Client, mebibyte string) (recent bool, _ error) {
+	const replies, buffered = 60, 6
+	defer c.Close()
+	_ = c.SetReadBuffer(256 << 10) // it fails only if the connection has ended
+	if err := c.Ask(request("SET", "big", mebibyte)+strings.Repeat("GET big\r\n", replies), ok); err != nil {
+		return false, err
+	}
+	var began [replies]time.Time
+	reply := []byte(bulk(mebibyte))
+	for n := range replies {
+		if began[n] = time.Now(); c.Expect(reply) != nil {
+			return n >= buffered && time.Since(began[n-buffered]) < 900*time.Millisecond,
+				fmt.Errorf("it was cut off after %d of %d replies of 1 MiB", n, replies)
+		} else if time.Since(began[0]) > 4*time.Second {
+			break // on a slow machine, that is long enough
+		}
+		time.Sleep(25 * time.Millisecond) // slowness is the stimulus
+	}
+	return false, nil
 }
 
 const heldBack = "requests that were held back are run only after a read, and no more input will come"
