@@ -113,6 +113,9 @@ func TestStage06Crowd(t *testing.T) {
 	check.Reading = "docs/04-epoll.md#the-code"
 	check.Serving(t, "4,000 clients are served at once", gatherCrowd)
 	check.Serving(t, "silent clients do not make an echo cost more", func(t *testing.T, s check.Server) {
+		if child.Watchable() != nil {
+			takesAsLong(t, s, "each turn makes a call for every client, or gives them all to the kernel, as poll does")
+		}
 		costsTheSame(t, s, "each turn walks over all the clients, or gives them all to the kernel, as poll does")
 	})
 }

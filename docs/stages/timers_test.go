@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"eventloop/docs/kit/check"
+	"eventloop/docs/kit/child"
 	"eventloop/docs/kit/echocheck"
 	"eventloop/docs/kit/steptest"
 )
@@ -194,13 +195,23 @@ func TestStage13FullTable(t *testing.T) {
 	// This one also runs where the limit of a running program cannot be changed.
 	check.Serving(t, "a limit that is low from the start is survived too", func(t *testing.T, _ check.Server) {
 		const limit = 64
-		needRealKernel(t)
+		if runtime.GOOS == "js" {
+			needRealKernel(t)
+		}
 		p := steptest.StartLimited(t, limit)
 		p.Patience = check.Patience
 		first := p.Served()
 		var excess echocheck.Crowd
 		for range limit {
+			// The model's table has 8 places fewer. Fill it, but leave its bridge some real ones.
+			if child.OnModel() && len(excess) == limit-12 {
+				break
+			}
 			excess = append(excess, p.Dial())
+		}
+		p.Target().Process.Settle()
+		if used, _ := p.Target().Process.Usage(); child.OnModel() && used.Descriptors >= limit {
+			t.Skip("skipped: the model's bridge has run out of descriptors too")
 		}
 		must(t, "the server sleeps while accept fails", echocheck.AwaitSleep(p.Target().Process, check.Patience),
 			"the listener is still watched, and stays readable")

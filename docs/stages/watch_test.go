@@ -5,6 +5,8 @@ package stages
 import (
 	"fmt"
 	"math"
+	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -105,6 +107,35 @@ func costsTheSame(t *testing.T, s check.Server, cause string, args ...string) {
 	}
 	fail(t, "an echo costs less than twice as much CPU time beside 4,000 silent clients", cause,
 		"it cost %v alone, and %v beside them", alone, beside)
+}
+
+// takesAsLong is a coarser costsTheSame, for where CPU time cannot be read. One
+// quick batch beside the crowd is enough, so a busy machine cannot fail a right answer.
+func takesAsLong(t *testing.T, s check.Server, cause string) {
+	t.Helper()
+	const batch, fewestRounds, mostRounds = 10, 8, 100
+	var tick time.Duration
+	if runtime.GOOS == "js" {
+		tick = time.Millisecond // of a browser's clock
+	}
+	gatherCrowd(t, s)
+	timed := func(c *echocheck.Client) time.Duration {
+		start := time.Now()
+		for range batch {
+			check.NoError(t, "a line comes back", c.RoundTrip("hello\n"))
+		}
+		return time.Since(start)
+	}
+	one, many := another(t).Served(), s.Served()
+	var alone, beside []time.Duration
+	for round := range mostRounds {
+		alone, beside = append(alone, timed(one)), append(beside, timed(many))
+		if slices.Sort(alone); round >= fewestRounds && slices.Min(beside) <= 3*(alone[round/2]+tick) {
+			return
+		}
+	}
+	fail(t, "an echo takes less than three times as long beside 4,000 silent clients", cause,
+		"it usually took %v alone, and never less than %v beside them", alone[mostRounds/2]/batch, slices.Min(beside)/batch)
 }
 
 // exits waits for the server to end with status 0.
