@@ -19,7 +19,7 @@ func (t *trial) receivesTheReady(silent, talker *Client) {
 	}
 	raw, err := conn.SyscallConn()
 	t.must(err)
-	t.settle() // its last turn must be over
+	t.settle()                                                                                               // its last turn must be over
 	t.must(raw.Control(func(fd uintptr) { _ = syscall.Sendto(int(fd), []byte("!"), syscall.MSG_OOB, nil) })) // if it fails, none is queued
 	if queued(conn) != "1" || AwaitSleep(t.Process, silent.Patience) != nil || queued(conn) != "1" {
 		return
