@@ -76,7 +76,7 @@ type Process struct {
 
 	t      *testing.T
 	server *child.Server
-	waited bool
+	mayEnd bool // it has been asked to, or waited for
 }
 
 // Start runs the server on a free port, and waits until it is listening.
@@ -105,7 +105,7 @@ func Launch(t *testing.T, descriptors int, args ...string) (_ *Process, err erro
 	}
 	p.Addr = p.server.Addr
 	t.Cleanup(func() {
-		if p.Exited() && !p.waited {
+		if p.Exited() && !p.mayEnd {
 			t.Errorf("the server ended by itself: %v", cmp.Or(p.server.Wait(), errors.New("exit status 0")))
 		}
 		p.Kill()
@@ -157,6 +157,9 @@ func (p *Process) PID() int { return p.server.PID }
 // Signal sends sig to the process.
 func (p *Process) Signal(sig os.Signal) {
 	p.t.Helper()
+	if sig == unix.SIGTERM || sig == unix.SIGINT {
+		p.mayEnd = true
+	}
 	Must(p.t, child.Kill(p.PID(), sig.(unix.Signal)))
 }
 
@@ -175,7 +178,7 @@ type exitError interface {
 // Wait waits for the process to end, and returns its exit code: -1 after a signal.
 func (p *Process) Wait() int {
 	p.t.Helper()
-	p.waited = true
+	p.mayEnd = true
 	p.eventually("the server to exit", p.Exited)
 	if exit, ok := errors.AsType[exitError](p.server.Wait()); ok {
 		return exit.ExitCode()
