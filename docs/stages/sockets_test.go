@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,9 @@ func TestStage01Listen(t *testing.T) {
 		}
 	})
 	check.Serving(t, "a restarted server gets its port back", func(t *testing.T, s check.Server) {
+		if runtime.GOOS == "js" {
+			t.Skip("skipped: in a browser a port is free at once, with or without SO_REUSEADDR")
+		}
 		s.Dial()
 		time.Sleep(moment)
 		s.Kill()

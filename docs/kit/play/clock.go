@@ -18,8 +18,12 @@ type alarm struct {
 	f  func()
 }
 
+// lateness is how long after its timeout a wait ends. On a real kernel it never
+// ends exactly on time, and a right loop may count on that. It is too small to show.
+const lateness = 5 * time.Nanosecond
+
 func (c *clock) Now() time.Time         { return time.Now() }
-func (c *clock) elapsed() time.Duration { return time.Since(c.start) }
+func (c *clock) elapsed() time.Duration { return time.Since(c.start).Truncate(time.Millisecond) }
 
 func (c *clock) AfterFunc(d time.Duration, f func()) func() bool {
 	a := &alarm{c.elapsed() + d, f}
@@ -35,7 +39,7 @@ func (c *clock) remove(a *alarm) bool {
 	return at >= 0
 }
 
-// untilAlarm is in whole milliseconds, as the host's clock is.
+// untilAlarm is in whole milliseconds, as the page's clock is.
 func (c *clock) untilAlarm() time.Duration {
 	least := time.Duration(math.MaxInt64)
 	for _, a := range c.alarms {

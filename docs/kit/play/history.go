@@ -14,11 +14,11 @@ func (h history) now() Moment { return h[len(h)-1] }
 
 func (h history) ever(was func(Moment) bool) bool { return slices.ContainsFunc(h, was) }
 
+// sleepsAfterEchoInCrowd counts only a line that was sent once the crowd had been accepted.
 func (h history) sleepsAfterEchoInCrowd() bool {
 	crowd := recording.Crowd(crowdSize)
-	return h.now().Mood == recording.Sleeping && h.ever(func(m Moment) bool {
-		return m.is(recording.Working, "write") && m.descriptor(crowd).Name == crowd
-	})
+	sent := slices.IndexFunc(h, func(m Moment) bool { return strings.HasPrefix(m.Move, "send") && m.descriptor(crowd).Name == crowd })
+	return sent >= 0 && h.now().Mood == recording.Sleeping && h[sent:].ever(func(m Moment) bool { return m.is(recording.Working, "write") })
 }
 
 func (m Moment) is(mood recording.Mood, call string) bool {

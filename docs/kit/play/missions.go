@@ -96,7 +96,7 @@ var joinTheWriteSet = Mission{
 }
 
 var handOverACrowd = Mission{
-	Title: "Pay for a crowd", Task: "Add 100 idle clients. Then echo one line, and watch the count of fds handed over.",
+	Title: "Pay for a crowd", Task: "Connect Alice, add 100 idle clients, and run. Then send a line, and run. Watch the count of fds handed over.",
 	Moral:  "One line cost a list of more than 100 descriptors. So will the next.",
 	Answer: inACrowd,
 	met:    func(h history) bool { return h.sleepsAfterEchoInCrowd() },
@@ -142,7 +142,7 @@ var swapCallbacks = Mission{
 }
 
 var reuseANumber = Mission{
-	Title: "Use a number twice", Task: "Connect a client and hang up. Run, and then connect another.",
+	Title: "Use a number twice", Task: "Connect a client, and run. Hang up, and run. Then connect another, and run.",
 	Moral:  "The kernel gives out the lowest free number. That is why a key must leave the map before the close.",
 	Answer: oneClient + "close:Alice,run,connect,run",
 	met: func(h history) bool {
@@ -166,7 +166,7 @@ var shortenTheTimeout = Mission{
 }
 
 var moveATimer = Mission{
-	Title: "Move a timer to the tail", Task: "Connect Alice and Bob, and run. Let a little time pass, then send a line from Alice.",
+	Title: "Move a timer to the tail", Task: "Connect Alice and Bob, and run. Let a little time pass, send a line from Alice, and run.",
 	Moral:  "A client that speaks has its timer reset. The new deadline is the latest, so it goes to the tail.",
 	Answer: twoClients + "pass:250,send:Alice:hello,run",
 	met: func(h history) bool {
@@ -215,7 +215,7 @@ var pipeline = Mission{
 }
 
 var blockAClient = Mission{
-	Title: "Block a client, not the loop", Task: "Have Alice send BLPOP jobs 0, and run. Then have Bob send RPUSH jobs cake.",
+	Title: "Block a client, not the loop", Task: "Have Alice send BLPOP jobs 0, and run. Then have Bob send RPUSH jobs cake, and run.",
 	Moral:  "Alice waited while the loop slept as usual. Bob's one command then led to two writes.",
 	Answer: twoClients + "send:Alice:BLPOP jobs 0,run,send:Bob:RPUSH jobs cake,run",
 	met: func(h history) bool {
@@ -229,8 +229,8 @@ var blockAClient = Mission{
 }
 
 var expireAKey = Mission{
-	Title: "Let a key expire", Task: "Send SET k hello EX 1. Let 5 seconds pass, then send GET k.",
-	Moral:  "The reply $-1 means no such key. The key had no timer of its own: the list held only serverCron.",
+	Title: "Let a key expire", Task: "Send SET k hello EX 1. Let 5 seconds pass. Then send GET k, and run.",
+	Moral:  "The reply $-1 means no such key. The key had no timer of its own. The list held only serverCron, which skips ticks when it has no work.",
 	Answer: oneClient + "send:Alice:SET k hello EX 1,pass:5000,send:Alice:GET k,run",
 	met: func(h history) bool {
 		expiring := func(m Moment) bool {

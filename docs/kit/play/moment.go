@@ -2,7 +2,9 @@ package play
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"eventloop/docs/kit/kernel"
@@ -76,13 +78,18 @@ func (s *Session) show(move string, f recording.Frame, call *kernel.Call) {
 // sum explains the timeout that the program has given to a wait.
 func sum(timers []peek.Timer, now int64, timeout time.Duration) string {
 	given := recording.Timeout(timeout)
-	switch {
-	case len(timers) == 0:
+	if len(timers) == 0 {
 		return "no timers, so " + given
-	case timers[0].When-now == timeout.Milliseconds():
-		return fmt.Sprintf("%d (head) − %d (now) = %s", timers[0].When, now, given)
-	case timers[0].When < now && timeout == 0:
-		return fmt.Sprintf("%d (head) − %d (now) is negative, so %s", timers[0].When, now, given)
+	}
+	working := fmt.Sprintf("%s (head) − %d (now)", strconv.FormatFloat(timers[0].When, 'f', -1, 64), now)
+	switch left, chosen := timers[0].When-float64(now), float64(timeout.Milliseconds()); {
+	case timeout < 0:
+	case left == chosen:
+		return working + " = " + given
+	case left < 0 && timeout == 0:
+		return working + " is negative, so " + given
+	case math.Abs(left-chosen) < 1:
+		return fmt.Sprintf("%s = %.1f ms, rounded to %s", working, left, given)
 	}
 	return given + ", which the program chose without the list"
 }

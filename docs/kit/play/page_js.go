@@ -64,7 +64,7 @@ func (p *page) Settle() {
 	<-p.idle
 }
 
-func (p *page) Advance(d time.Duration) { js.Global().Call("advance", d.Milliseconds()) }
+func (p *page) Advance(d time.Duration) { js.Global().Call("advance", d.Seconds()*1000) }
 func (p *page) Show(m Moment)           { send(reply{Moment: &m}) }
 
 // Kill exits as a shell would report a death by SIGINT.

@@ -169,6 +169,9 @@ func (s *Session) wait(span time.Duration) {
 }
 
 func (s *Session) advance(span time.Duration) {
+	if span == s.clock.untilAlarm() {
+		span += lateness
+	}
 	s.host.Advance(span)
 	s.clock.ring()
 }

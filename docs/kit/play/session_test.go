@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"eventloop/docs/kit/kernel"
+	"eventloop/docs/kit/play/peek"
 	"eventloop/docs/kit/recording"
 )
 
@@ -55,6 +56,15 @@ func ticker(k *kernel.Kernel) {
 	}
 }
 
+// strictTicker takes a tick as due only when its time is past.
+func strictTicker(k *kernel.Kernel) {
+	for due := time.Now().Add(time.Second); ; {
+		if k.Select(nil, max(time.Until(due), 0).Round(time.Millisecond)); due.Before(time.Now()) {
+			due = due.Add(time.Second)
+		}
+	}
+}
+
 // perform makes moves, and returns the moments and the first error.
 func perform(t *testing.T, program func(*kernel.Kernel), moves string) (past history, err error) {
 	t.Helper()
@@ -94,12 +104,26 @@ func TestMovesLeadToCalls(t *testing.T) {
 		{"a client that does not read blocks a write", threads, "run,connect,stop:Alice,flood:Alice,run,resume:Alice", []string{"write(Alice, 16 bytes)"}, Woken},
 		{"a goroutine may end", threads, "run,connect,run,half-close:Alice,run", []string{`read(Alice) 0`, "close(Alice) 0"}, Asleep},
 		{"time stops at each timeout", ticker, "pass:2500", []string{"select(1000 ms) nothing", "select(1000 ms)"}, Timed},
+		{"a wait ends after its timeout, and not on it", strictTicker, "run,step,run,pass:3000,run", []string{"select(1000 ms) nothing", "select(1000 ms)"}, Timed},
 		{"a step sleeps out a timeout", ticker, "2", []string{"select(1000 ms)", "select(1000 ms) nothing"}, Paused},
 	} {
 		past, err := perform(t, c.program, c.moves)
 		calls := past.calls()
 		if diff := cmp.Diff(c.last, calls[max(len(calls)-len(c.last), 0):]); diff != "" || err != nil || past.now().Status != c.status {
 			t.Errorf("%s: error %v; status %s, want %s; last calls (-want +got):\n%s", c.fact, err, past.now().Status, c.status, diff)
+		}
+	}
+}
+
+func TestTheSumShowsRounding(t *testing.T) {
+	for timeout, want := range map[time.Duration]string{
+		0:                    "10.5 (head) − 10 (now) = 0.5 ms, rounded to 0 ms",
+		time.Millisecond:     "10.5 (head) − 10 (now) = 0.5 ms, rounded to 1 ms",
+		2 * time.Millisecond: "2 ms, which the program chose without the list",
+		-1:                   "for ever, which the program chose without the list",
+	} {
+		if got := sum([]peek.Timer{{When: 10.5}}, 10, timeout); got != want {
+			t.Errorf("%v: got %q, want %q", timeout, got, want)
 		}
 	}
 }

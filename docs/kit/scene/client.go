@@ -142,7 +142,11 @@ func (c *client) read() bool {
 		for same < len(c.due) && got[same] == c.due[same] {
 			same++
 		}
-		c.s.fail(fmt.Sprintf("after %d right bytes, %s gets %.24q", c.received+same, c.Name, c.due[same:]),
+		next := "nothing more"
+		if same < len(c.due) {
+			next = fmt.Sprintf("%.24q", c.due[same:])
+		}
+		c.s.fail(fmt.Sprintf("after %d right bytes, %s gets %s", c.received+same, c.Name, next),
 			"the rest of a short write was lost or sent twice, or two clients share a buffer or a descriptor's old state",
 			"%s got %.24q", c.Name, got[same:])
 		return false

@@ -25,7 +25,11 @@ func (f *film) call(k *kernel.Kernel, call *kernel.Call, sleeping bool) {
 
 func (f *film) act(k *kernel.Kernel, says string) {
 	if f != nil {
-		f.frames = keepLast(f.frames, f.narrator.Act(says+".", k.State()), mostFrames)
+		frame := f.narrator.Act(says+".", k.State())
+		if len(f.frames) > 0 {
+			frame.Stack = f.frames[len(f.frames)-1].Stack // the program has not moved
+		}
+		f.frames = keepLast(f.frames, frame, mostFrames)
 	}
 }
 

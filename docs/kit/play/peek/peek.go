@@ -72,11 +72,11 @@ type Entry struct {
 
 // A Timer is one node of the list.
 type Timer struct {
-	ID    int    `json:"id"`
-	When  int64  `json:"when"` // in milliseconds from the start
-	Every int64  `json:"every,omitempty"`
-	Fire  *Func  `json:"fire"`
-	Owner string `json:"owner,omitempty"`
+	ID    int     `json:"id"`
+	When  float64 `json:"when"` // in milliseconds from the start
+	Every float64 `json:"every,omitempty"`
+	Fire  *Func   `json:"fire"`
+	Owner string  `json:"owner,omitempty"`
 }
 
 // Read looks at the program, which must not be running. Name names a descriptor.
@@ -166,11 +166,12 @@ func (p *Program) readTimers(ring reflect.Value, owners []owner) {
 	}
 }
 
-func milliseconds(v reflect.Value) int64 {
+// milliseconds reads a time.Duration, to one decimal place.
+func milliseconds(v reflect.Value) float64 {
 	if !v.CanInt() {
 		return 0
 	}
-	return time.Duration(v.Int()).Milliseconds()
+	return float64(time.Duration(v.Int()).Round(100*time.Microsecond)) / float64(time.Millisecond)
 }
 
 type element struct {

@@ -67,10 +67,13 @@ func TestOurLoopPassesEveryStageAndRuns(t *testing.T) {
 		r.press("check")
 		r.expect(status, "Stage 22 passes", "No earlier stage fails.")
 		r.expect(results, "(skipped)", "redis-cli")
-		r.press("run")
+		r.Click(".editor [name=flags]")
+		r.Press(labtest.KeyEnd + "  -status 2s" + labtest.KeyEnter)
+		r.outcome()
 		r.expect("#title", "Stage 22")
 		r.Wait(`document.querySelector("#stage").ariaBusy === "false"`)
 		r.expect(printed, ":7108") // the course's own server has another port
+		r.expect("#call", "2000 ms")
 		r.shoot("stage")
 	})
 }
@@ -116,6 +119,9 @@ func TestAFailedSceneOpensAtTheCallThatWentWrong(t *testing.T) {
 	eachBrowser(t, func(t *testing.T, r reader) {
 		t.Helper()
 		r.visit("select-loop")
+		if r.Eval(`document.querySelector("#stage").hidden`) != "true" {
+			t.Error("the chapter's program, which is the answer, is beside the task")
+		}
 		r.version("samples", 2)
 		r.replace("!reads.IsSet(ln.FD)", "false")
 		r.press("check")
@@ -128,10 +134,17 @@ func TestAFailedSceneOpensAtTheCallThatWentWrong(t *testing.T) {
 		r.expect("#now", "accept")
 		r.shoot("scene")
 
+		// The last thing to happen is not a call, so the line is that of the call that sleeps.
+		r.version("samples", 2)
+		r.replace("highest+1", "highest")
+		r.press("check")
+		r.Click(".editor [name=scene]")
+		r.Wait(`document.querySelector("#code [aria-current]")?.textContent.includes("Select(highest,")`)
+
 		// A check that comes before the scenes has failed.
 		r.version("samples", 1)
 		r.press("check")
-		r.expect(results, "✗a server with nothing to do sleeps", "See the call")
+		r.expect(results, "✗a server with nothing to do sleeps", "goes wrong in a later check")
 	})
 }
 

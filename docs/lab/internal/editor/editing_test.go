@@ -151,8 +151,13 @@ func fitsAPhone(r reader) {
 	r.Resize(375, 700)
 	r.Eval(`document.documentElement.dataset.theme = "dark"`)
 	r.choose("project", "stage01")
-	r.press("check")
+	r.Eval(`document.querySelector(".editor [name=check]").scrollIntoView({ block: "end" })`)
+	r.Eval(`document.querySelector(".editor [name=check]").click()`)
+	r.outcome()
 	r.expect(status, "Stage 1 does not pass yet.")
+	if r.Eval(`document.querySelector(%s).getBoundingClientRect().bottom < innerHeight`, status) != "true" {
+		r.tb.Error("the verdict is out of sight")
+	}
 	if extra := r.Eval(`document.documentElement.scrollWidth - document.documentElement.clientWidth`); extra != "0" {
 		r.tb.Errorf("the page is %s pixels too wide", extra)
 	}

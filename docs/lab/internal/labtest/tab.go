@@ -168,15 +168,10 @@ func (t *Tab) perform(device string, actions []object) {
 	t.do("input.performActions", object{"context": t.context, "actions": []object{{"type": device, "id": device, "actions": actions}}})
 }
 
-// Screenshot writes the whole page to a PNG file.
-func (t *Tab) Screenshot(file string) { t.capture(file, "document") }
-
 // Glance writes what is in the window to a PNG file.
-func (t *Tab) Glance(file string) { t.capture(file, "viewport") }
-
-func (t *Tab) capture(file, origin string) {
+func (t *Tab) Glance(file string) {
 	t.tb.Helper()
 	var shot struct{ Data []byte }
-	must(t.tb, json.Unmarshal(t.do("browsingContext.captureScreenshot", object{"context": t.context, "origin": origin}), &shot))
+	must(t.tb, json.Unmarshal(t.do("browsingContext.captureScreenshot", object{"context": t.context}), &shot))
 	must(t.tb, os.WriteFile(file, shot.Data, 0o666))
 }

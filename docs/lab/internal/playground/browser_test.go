@@ -22,6 +22,7 @@ var facts = []struct {
 	check func(reader)
 }{
 	{"EveryMissionNoticesWhenItIsDone", everyMission},
+	{"AMissionWaitsForWhatItsMoralSays", earlyLine},
 	{"TheProgramIsSeenFromInside", inside},
 	{"EveryKindOfGoodbyeIsSeen", goodbyes},
 	{"ReloadReturnsToTheMoment", reloading},
@@ -64,6 +65,14 @@ func everyMission(r reader) {
 				r.tb.Errorf("chapter %d: %q is not done:\n%s", chapter+1, mission.Title, r.Text("#log"))
 			}
 		}
+	}
+}
+
+// A line that comes with the crowd does not show what a line costs.
+func earlyLine(r reader) {
+	r.open("step=04&do=run,connect,run,crowd,send:Alice:hi,run")
+	if r.Text("#mission-tabs button:nth-of-type(3).done") != "" {
+		r.tb.Error("the mission is done")
 	}
 }
 
@@ -242,6 +251,9 @@ func ownLoop(r reader) {
 	r.sees("#cards", "got mine↵")
 	r.open("mine=on&args=-redis&do=run,connect,send:Alice:PING,run")
 	r.sees("#cards", "got +PONG")
+	r.open("mine=on&args=-status+1s&do=run,step,run")
+	r.sees("#log", "clients: 0")
+	r.sees("#call", "epoll_wait(1000 ms)")
 }
 
 func liveTrace(r reader) {

@@ -109,6 +109,7 @@ class Editor {
     /** @type {HTMLElement} */ (this.#section.querySelector(".editor-task")).hidden = !project.task;
     this.#part("task").innerHTML = project.task ?? ""; // the book's own HTML
     this.#part("hints").innerHTML = project.hints ?? "";
+    this.#part("hints").closest("details")?.removeAttribute("open");
     this.#part("check").hidden = !project.tests;
     this.#part("run").hidden = this.#part("options").hidden = !project.run;
     this.#flags.value = project.args?.join(" ") ?? "";
@@ -165,7 +166,8 @@ class Editor {
       "summary" in failure ? failure : { good: false, summary: stopped.aborted ? "Stopped." : failure.message });
     const { recording, sources, project } = work;
     const show = () => this.#host.show({ recording, sources, project });
-    const more = recording ? [editorElement("button", { name: "scene", onclick: show }, "See the call that went wrong")] : [];
+    const label = work.sceneIsExtra ? "See a call that goes wrong in a later check" : "See the call that went wrong";
+    const more = recording ? [editorElement("button", { name: "scene", onclick: show }, label)] : [];
     if (desk === this.#desk) this.#report(finding, ...more);
     else this.#results.clear();
     if (document.activeElement === stop) this.#part(project.tests ? "check" : "run").focus();
@@ -179,6 +181,8 @@ class Editor {
   #report(finding, ...more) {
     this.#results.show(finding, ...more);
     this.#desk?.point(finding.problems ?? []);
-    if (finding.problems?.length && !this.#typing) this.#desk?.reveal(finding.problems[0]);
+    if (this.#typing) return;
+    if (finding.problems?.length) this.#desk?.reveal(finding.problems[0]);
+    this.#part("status").scrollIntoView({ block: "nearest" });
   }
 }

@@ -7,6 +7,8 @@ class Work {
 
   /** The scene that failed, if one did. */
   recording = "";
+  /** Whether the check that is reported is another one. */
+  sceneIsExtra = false;
   #desk;
   #edited;
   #tools;
@@ -73,7 +75,8 @@ class Work {
       const report = /** @type {Finding} */ ((await this.#tools.ask("judge", { ending, files, name, dir: project.dir })).report);
       if (!report.good) {
         // The scenes come last, but may be able to show what an earlier check has found.
-        if (!project.server && !this.recording && !report.problems) await test("^TestScenes$");
+        this.sceneIsExtra = !project.server && !this.recording && !report.problems;
+        if (this.sceneIsExtra) await test("^TestScenes$");
         return { ...report, summary: soFar + report.summary };
       }
       passed.push(report);
@@ -103,7 +106,9 @@ class Work {
     const { bytes } = await this.#tools.ask("zip", { files: { ...this.project.module, ...edited } });
     const download = `${this.project.shelf}.zip`;
     editorElement("a", { download, href: URL.createObjectURL(new Blob([bytes], { type: "application/zip" })) }).click();
-    return { good: true, summary: `Your files are in ${download}, with the paths that they have in the course's folder.` };
+    const next = this.project.module ? "It is a whole Go module: unpack it, and use go run in its folder."
+      : "Unpack it in your copy of the course, where it replaces the files of the same names.";
+    return { good: true, summary: `Your files are in ${download}. ${next}` };
   }
 
   /** @param {string} name */

@@ -87,8 +87,8 @@ func (e Ending) accident(output string, files map[string]string) (r Report, foun
 		looping = m[1]
 	}
 	if at := outOfMemory.FindStringIndex(output); at != nil {
-		r.Summary = fmt.Sprintf("Stopped: the program's memory grew past %d MiB. Is something added to without end?", MostMemory>>20)
-		r.Problems = firstPlace(output[at[0]:], files, "it asked for more memory here")
+		r.Summary = fmt.Sprintf("Stopped: the program's memory grew past %d MiB. Is there a loop that cannot end, or data that only grows?", MostMemory>>20)
+		r.Problems = firstPlace(output[at[0]:], files, "it was here when the memory ran out")
 	} else if tooDeep.MatchString(output) {
 		r.Summary = "Stopped: the calls went too deep. Does a function call itself without end?"
 		r.Problems = deepest(output, files)
@@ -137,6 +137,9 @@ func deepest(trace string, files map[string]string) []Problem {
 // framing matches the lines that -test.v=test2json marks, and go tool test2json reads.
 var framing = regexp.MustCompile(`^(?:=== (RUN)|--- (PASS|FAIL|SKIP):) +(\S+)`)
 
+// replay matches a scene's advice for the command line.
+var replay = regexp.MustCompile(`\n *to see seed .*`)
+
 // Judge reads the output of the checks of name, whose files are in dir.
 func (e Ending) Judge(name, dir string, files map[string]string) Report {
 	var result verdict.Result
@@ -153,7 +156,7 @@ func (e Ending) Judge(name, dir string, files map[string]string) Report {
 	} else {
 		result.Record(verdict.Event{Action: "fail"}, nil)
 	}
-	r := Report{Good: result.Finished(), Facts: result.Facts, Details: strings.Join(result.Details(dir), "\n")}
+	r := Report{Good: result.Finished(), Facts: result.Facts, Details: replay.ReplaceAllString(strings.Join(result.Details(dir), "\n"), "")}
 	if r.Summary = name + " " + result.Summary() + "."; result.Status == verdict.Skipped {
 		r.Summary = name + " could not be checked here."
 	}
@@ -161,7 +164,8 @@ func (e Ending) Judge(name, dir string, files map[string]string) Report {
 		accident, _ := e.accident(output, files)
 		r.Summary = strings.TrimSpace(name + " does not pass yet. " + accident.Summary)
 		if r.Problems = accident.Problems; r.Problems == nil {
-			r.Problems = firstPlace(r.Details, files, "the check names this line")
+			blame, _, _ := strings.Cut(r.Details, "the last calls") // which are a history, and not the fault
+			r.Problems = firstPlace(blame, files, "the check names this line")
 		}
 		if tooDeep.MatchString(output) || outOfMemory.MatchString(output) {
 			r.Details = "" // pages of the runtime's own frames

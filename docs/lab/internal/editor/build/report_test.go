@@ -1,6 +1,7 @@
 package build
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -44,5 +45,14 @@ func TestAPanicPointsAtTheReadersOwnFrame(t *testing.T) {
 	got := ending.Explain(map[string]string{"a/x.go": ""}).Problems
 	if diff := cmp.Diff([]Problem{{"a/x.go", 12, 0, "panic: no"}}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestASceneBlamesNoLineOfItsHistory(t *testing.T) {
+	got := Ending{How: "exit", Code: 1, Output: "\x16=== RUN   TestScenes\n\x16=== RUN   TestScenes/it\n" +
+		"    expected: every byte\n    happened: some were lost\n    the last calls:\n    x.go:14 accept(3)\n    to see seed 1 again: make\n" +
+		"\x16--- FAIL: TestScenes/it (0.00s)\n"}.Judge("it", "a", map[string]string{"a/x.go": ""})
+	if got.Problems != nil || !strings.Contains(got.Details, "accept(3)") || strings.Contains(got.Details, "make") {
+		t.Errorf("it gave %+v", got)
 	}
 }

@@ -103,6 +103,7 @@ async function openLesson({ do: moves = "run" }) {
   const lesson = lessons[chapter - 1];
   if (here !== place) return;
   if (!lesson) throw new Error(`There is no chapter “${here.step}” to play. Choose one at the top of the page.`);
+  if (project && !isStep(project) && !mine && !here.step) return awaitRun(project, chapter);
   const recorded = { text: "On a real kernel", href: addressOf({ show: lesson.redis ? "kv" : `step0${lesson.step}` }) };
   showHeading(mine?.title ?? `${chapter}. ${lesson.title}`, mine ? "Your own code, on the model kernel." : lesson.idea, chapter, recorded);
   find("#option").hidden = !lesson.option || !!mine;
@@ -119,19 +120,31 @@ async function openLesson({ do: moves = "run" }) {
   await viewer.act(moves.split(",").map((move) => move.replace(/%2C|%25/g, decodeURIComponent)));
 }
 
+/** @param {Project} project */
+function isStep({ id }) { return /^step\d+$/.test(id); }
+
+/**
+ * Shows no program beside an exercise or a stage, as the chapter's own may be the answer.
+ * @type {(project: Project, chapter: number) => void}
+ */
+function awaitRun({ title, run }, chapter) {
+  showHeading(title, run ? "Press Run, and your program appears here." : "This is not a whole program, so it has Check but no Run.", chapter);
+  find("#stage").hidden = true;
+}
+
 /** @param {Lesson} [lesson] */
 function argsOf(lesson) { return [lesson?.args, place.option && lesson?.option, place.args].join(" ").split(" ").filter(Boolean); }
 
 /** @type {(project: Project, sources: Files, program: WebAssembly.Module | Recording, flags?: string[]) => void} */
 function openOwn(project, sources, program, flags = []) {
-  const isStep = /^step\d+$/.test(project.id), shown = Number(place.step);
-  const chapter = isStep && lessons[shown - 1]?.step === project.step ? shown : chapterOf(project), lesson = lessons[chapter - 1];
+  const step = isStep(project), shown = Number(place.step);
+  const chapter = step && lessons[shown - 1]?.step === project.step ? shown : chapterOf(project), lesson = lessons[chapter - 1];
   [place, repeatable] = [{ ...place }, false];
-  viewer.missions.open(isStep ? lesson : undefined);
+  viewer.missions.open(step ? lesson : undefined);
   viewer.clients.redis = !!lesson.redis;
   if (program instanceof WebAssembly.Module) {
     showHeading(project.title, "Your own code, on the model kernel.", chapter);
-    const args = [...argsOf(isStep ? lesson : undefined), ...flags];
+    const args = [...argsOf(step ? lesson : undefined), ...flags];
     viewer.open(new Live(program, { args, chapter, explain: (ending) => editor?.explain(ending) }), { chapter, sources });
     viewer.act(["run"]);
   } else {
@@ -142,12 +155,12 @@ function openOwn(project, sources, program, flags = []) {
   }
 }
 
-/** @param {string} [id] */
-async function showEditor(id) {
+/** @type {(id?: string, file?: string) => Promise<Project | undefined>} */
+async function showEditor(id, file) {
   find("#editing").hidden = !id;
   find("#edit-button").ariaExpanded = String(!!id);
   find("#edit-button").textContent = id ? "Close the editor" : "Edit the code";
-  return id ? editor?.open(id) : undefined;
+  return id ? editor?.open(id, file) : undefined;
 }
 
 async function route() {
@@ -204,8 +217,9 @@ onPress(find("#edit-button"), () => {
   const { edit, ...rest } = place, chapter = [...find("#chapters").children].findIndex((chip) => chip.ariaCurrent === "true") + 1;
   const own = rest.mine ? catalogue.mine?.id : `step0${lessons[chapter - 1]?.step ?? 1}`;
   place = { ...rest, step: `0${chapter || 1}`, ...(edit || !own ? {} : { edit: own }) };
-  showEditor(place.edit);
-  writeAddress();
+  showEditor(place.edit, lessons[chapter - 1]?.redis && !rest.mine ? "step07-full-loop/kvserver/cmd_string.go" : undefined);
+  if (viewer.run) writeAddress();
+  else go(place);
 });
 addEventListener("keydown", pressKey);
 // A change of address while the page is being left can upset that in Firefox.

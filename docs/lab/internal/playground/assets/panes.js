@@ -11,7 +11,10 @@ class SourcePane {
   constructor() { new ResizeObserver(() => this.#reveal()).observe(find("#code")); }
 
   /** @param {Files} files */
-  set own(files) { [this.#own, this.#file] = [files, ""]; }
+  set own(files) {
+    [this.#own, this.#file] = [files, ""];
+    find("#code").replaceChildren();
+  }
 
   /** @param {string} file */
   #lines(file) {

@@ -55,7 +55,7 @@ class Viewer {
     clearTimeout(this.#lingering);
     [this.run, this.at, this.#beside, this.#chapter, this.source.own] = [run, 0, beside, chapter, sources];
     this.clients.clear();
-    find("#stage").ariaBusy = "true";
+    Object.assign(find("#stage"), { ariaBusy: "true", hidden: false });
     find("#call").textContent = find("#problem").textContent = "";
     find("#says").textContent = "Loading…";
   }
@@ -196,6 +196,6 @@ class Viewer {
     const theirs = Viewer.#actsOf(this.#beside.frames), events = this.#beside.frames.slice(theirs[act], theirs[act + 1]);
     find("#beside").replaceChildren(box("h2", "", `${this.#beside.title} `, element("small", "The same act.")),
       box("ol", "events", ...events.map((frame) => drawEvent(frame))),
-      box("p", "figures", "After this act:", ...drawCounts(events[events.length - 1], this.#chapter)));
+      box("p", "figures", "From the start to the end of this act:", ...drawCounts(events[events.length - 1], this.#chapter)));
   }
 }
