@@ -81,16 +81,29 @@ func TestSlowSubscribersShareOneCopyOfEachMessage(t *testing.T) {
 		channel, text := "ab"[i/5000%2:][:1], large()[i:i+100]
 		requests, messages = append(requests, array("PUBLISH", channel, text)...), append(messages, array("message", channel, text)...)
 	}
-	replies := []byte(strings.Repeat(":8\r\n", count))
-	runtime.GC()
-	before := metric("/gc/heap/live:bytes")
 	steptest.Must(t, publisher.Send(requests))
-	steptest.Must(t, publisher.Expect(replies))
-	runtime.GC()
-	if grown := int(metric("/gc/heap/live:bytes") - before); grown > 3*len(messages) { // one copy for each protocol
-		t.Errorf("%d bytes of messages take %d", len(messages), grown)
+	publisher.expect(strings.Repeat(":8\r\n", count))
+	held := map[*byte]int{} // each block's length, by its last byte, which a partial write does not move
+	f.await("a look at the reply lists", func(s *server) bool {
+		for _, c := range s.clients {
+			if c.session == nil || c.out.Len() == 0 {
+				continue
+			}
+			for _, block := range c.out.Front(nil, c.out.Len()) {
+				if len(block) > 0 && len(block) <= 64<<10 { // not the large message
+					held[&block[len(block)-1]] = len(block)
+				}
+			}
+		}
+		return true
+	})
+	var size int
+	for _, length := range held {
+		size += length
 	}
-	runtime.KeepAlive(requests)
+	if size > 3*len(messages) || len(held) > count/20 { // one copy for each protocol, in long runs
+		t.Errorf("%d bytes of messages take %d, in %d blocks", len(messages), size, len(held))
+	}
 	want := array("message", "a", large()) + string(messages)
 	clients[0].expect(strings.ReplaceAll(want, "*3\r\n$7", ">3\r\n$7"))
 	clients[1].expect(want)
