@@ -112,6 +112,7 @@ func Play(ctx context.Context, subject Subject, dir string, progress func(act in
 		if err := act(ctx); err != nil {
 			err = cmp.Or(context.Cause(ctx), err) // an interruption also stops the server, which is no fault of its own
 			failure = fmt.Errorf("act %d (%s): %w", i+1, Acts[i], err)
+			_ = s.settle(ctx) // a wrong reply can arrive before strace has logged its write
 			break
 		}
 	}
