@@ -27,7 +27,7 @@ var kinds = map[string]Kind{
 
 var (
 	digits      = regexp.MustCompile(`\d+`)
-	epollEvent  = regexp.MustCompile(`(EPOLL[A-Z|]+), (?:data=)?(?:\{u32=)?(\w+)`)
+	epollEvent  = regexp.MustCompile(`(EPOLL[A-Z|]+), (?:data=)?(\{[^}]*\}|\w+)`)
 	pollEntry   = regexp.MustCompile(`fd=(\d+), r?events=([A-Z|]*)`)
 	selectIn    = regexp.MustCompile(`in \[[\d ]*\]`)
 	selectOut   = regexp.MustCompile(`out \[[\d ]*\]`)
@@ -39,7 +39,9 @@ var (
 type distiller struct {
 	marks    []time.Time
 	names    map[int]string // of those open now that the scene cares about
+	owners   map[string]int // of epoll's user data, which need not be the descriptor
 	listener int
+	made     time.Time    // when the listener was; earlier sockets may have had its number
 	epoll    int          // the loop's, as the Go runtime has one of its own
 	watched  map[int]bool // by the loop, at any time
 	clients  int
@@ -47,10 +49,13 @@ type distiller struct {
 }
 
 func newDistiller(take scene.Take) *distiller {
-	d := &distiller{marks: take.Marks, names: map[int]string{1: stdout}, epoll: -1, watched: map[int]bool{}}
+	d := &distiller{marks: take.Marks, names: map[int]string{1: stdout}, owners: map[string]int{}, epoll: -1, watched: map[int]bool{}}
+	made := map[int]time.Time{}
 	for _, c := range take.Calls {
-		if kinds[c.Name] == Listen {
-			d.listener = c.FD()
+		if kinds[c.Name] == Socket {
+			made[c.Result] = c.Start
+		} else if kinds[c.Name] == Listen {
+			d.listener, d.made = c.FD(), made[c.FD()]
 		} else if kinds[c.Name] == EpollCtl && strace.Number(c.Arg(2)) == d.listener {
 			d.epoll = c.FD()
 		}
@@ -58,6 +63,7 @@ func newDistiller(take scene.Take) *distiller {
 	for _, c := range take.Calls {
 		if kinds[c.Name] == EpollCtl && c.FD() == d.epoll {
 			d.watched[strace.Number(c.Arg(2))] = true
+			d.noteOwner(c) // one thread's wait may begin before another's ADD
 		} else if kinds[c.Name] == Select && d.act(c.Start) == scene.Start {
 			for _, fd := range numbers(c.Arg(1)) {
 				d.watched[fd] = true
@@ -69,6 +75,12 @@ func newDistiller(take scene.Take) *distiller {
 		}
 	}
 	return d
+}
+
+func (d *distiller) noteOwner(epollCtl strace.Call) {
+	if m := epollEvent.FindStringSubmatch(epollCtl.Arg(3)); m != nil {
+		d.owners[m[2]] = strace.Number(epollCtl.Arg(2))
+	}
 }
 
 // act returns the act that was under way at a moment.
@@ -86,7 +98,7 @@ func (d *distiller) event(c strace.Call) (Event, bool) {
 	name := d.names[c.FD()]
 	switch e.Kind {
 	case Socket:
-		name = d.nameIf(c.Result == d.listener, c.Result, listener)
+		name = d.nameIf(c.Result == d.listener && c.Start.Equal(d.made), c.Result, listener)
 	case EpollCreate:
 		name = d.nameIf(c.Errno == "" && c.Result == d.epoll, c.Result, epoll)
 	case Pipe:
@@ -109,10 +121,11 @@ func (d *distiller) event(c strace.Call) (Event, bool) {
 		if c.FD() != d.epoll {
 			return e, false
 		}
+		d.noteOwner(c) // again, as the same data may be given to another descriptor later
 	case EpollWait:
 		e.Timeout = timeout(c)
 		for _, m := range epollEvent.FindAllStringSubmatch(c.Arg(1), -1) {
-			e.Ready.add(d.name(strace.Number(m[2])), m[1])
+			e.Ready.add(d.name(d.owners[m[2]]), m[1])
 		}
 		return e, name == epoll
 	case Select:
