@@ -31,7 +31,8 @@ type block struct {
 
 const blockSize = 4 << 10
 
-// List returns the list at key, for reading. It is nil if there is no such key.
+// List returns the list at key, for reading until the next write to the store.
+// It is nil if there is no such key.
 func (s *Store) List(key []byte) (*List, error) {
 	packed, list, err := s.findList(key)
 	if list == isShort {
