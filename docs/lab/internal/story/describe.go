@@ -63,7 +63,6 @@ func newDistiller(take scene.Take) *distiller {
 	for _, c := range take.Calls {
 		if kinds[c.Name] == EpollCtl && c.FD() == d.epoll {
 			d.watched[strace.Number(c.Arg(2))] = true
-			d.noteOwner(c) // one thread's wait may begin before another's ADD
 		} else if kinds[c.Name] == Select && d.act(c.Start) == scene.Start {
 			for _, fd := range numbers(c.Arg(1)) {
 				d.watched[fd] = true
@@ -75,12 +74,6 @@ func newDistiller(take scene.Take) *distiller {
 		}
 	}
 	return d
-}
-
-func (d *distiller) noteOwner(epollCtl strace.Call) {
-	if m := epollEvent.FindStringSubmatch(epollCtl.Arg(3)); m != nil {
-		d.owners[m[2]] = strace.Number(epollCtl.Arg(2))
-	}
 }
 
 // act returns the act that was under way at a moment.
@@ -120,8 +113,9 @@ func (d *distiller) event(c strace.Call) (Event, bool) {
 		}
 		if c.FD() != d.epoll {
 			return e, false
+		} else if m := epollEvent.FindStringSubmatch(c.Arg(3)); m != nil {
+			d.owners[m[2]] = strace.Number(c.Arg(2))
 		}
-		d.noteOwner(c) // again, as the same data may be given to another descriptor later
 	case EpollWait:
 		e.Timeout = timeout(c)
 		for _, m := range epollEvent.FindAllStringSubmatch(c.Arg(1), -1) {

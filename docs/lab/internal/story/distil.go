@@ -17,7 +17,9 @@ func Distil(take scene.Take) []Event {
 		at time.Time
 	}
 	var kept []placed
-	for _, c := range rejoin(take.Calls) {
+	calls := rejoin(take.Calls)
+	slices.SortStableFunc(calls, func(a, b strace.Call) int { return named(a).Compare(named(b)) })
+	for _, c := range calls {
 		e, ok := d.event(c)
 		if !ok {
 			continue
@@ -42,6 +44,15 @@ func Distil(take scene.Take) []Event {
 		events = append(events, p.Event)
 	}
 	return foldLongActs(foldIdlers(foldSpin(foldEnding(events))))
+}
+
+// named returns when a call's descriptors have their names. An epoll_wait may
+// report a client that another thread accepted while it slept.
+func named(c strace.Call) time.Time {
+	if kinds[c.Name] == EpollWait && !c.Unfinished {
+		return c.End
+	}
+	return c.Start
 }
 
 // isChatter picks out greetings, farewells, and timers that fire at start-up.

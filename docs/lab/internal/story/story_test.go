@@ -208,22 +208,23 @@ func TestLoadReadsWhatEncodeWroteAndRefusesDamage(t *testing.T) {
 	}
 }
 
-// Package net first tries some sockets out, and gives epoll pointers as its user data.
+// Package net first tries some sockets out, gives epoll pointers as its user
+// data, and waits on one thread while it accepts on another.
 func TestADescriptorIsNamedWhateverItsUserData(t *testing.T) {
 	wantFrames(t, recordingOf(`
 		0.0 socket(AF_INET6, SOCK_STREAM, 0) = 3
 		0.0 close(3) = 0`+listening+`
 		0.2 epoll_create1(EPOLL_CLOEXEC) = 4
 		0.3 epoll_ctl(4, EPOLL_CTL_ADD, 3, {events=EPOLLIN, data={u32=5, u64=4294967301}}) = 0
-		0.4 accept4(3, {}, [16], 0) = 5
-		0.5 epoll_ctl(4, EPOLL_CTL_ADD, 5, {events=EPOLLOUT, data={u32=5, u64=8589934597}}) = 0
-		0.6 epoll_pwait(4, [{events=EPOLLIN, data={u32=5, u64=4294967301}}, {events=EPOLLOUT, data={u32=5, u64=8589934597}}], 128, 0, NULL, 0) = 2`),
+		0.4 epoll_pwait(4, [{events=EPOLLIN, data={u32=5, u64=4294967301}}, {events=EPOLLOUT, data={u32=5, u64=8589934597}}], 128, -1, NULL, 0) = 2 <0.4>
+		0.5 accept4(3, {}, [16], 0) = 5
+		0.6 epoll_ctl(4, EPOLL_CTL_ADD, 5, {events=EPOLLOUT, data={u32=5, u64=8589934597}}) = 0`),
 		"0 work socket() listener",
 		"0 work listen(listener)",
 		"0 work epoll_create() epoll",
 		"0 work epoll_ctl(ADD, listener, read)",
 		"0 work accept(listener) alice",
 		"0 work epoll_ctl(ADD, alice, write)",
-		"0 wake epoll_wait(0 ms) listener:read alice:write",
+		"0 wake epoll_wait(for ever) listener:read alice:write",
 	)
 }
