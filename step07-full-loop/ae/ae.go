@@ -115,9 +115,9 @@ func (l *Loop) Stop() {
 	_ = l.Post(func() {}) // a closed loop needs no waking
 }
 
-// Post has the loop call f, once, in a later turn or in Close. Functions run
-// in the order posted. Post never waits for the loop, so its queue is as long
-// as callers make it.
+// Post has the loop call f once: later in this turn, in a later one, or in Close.
+// Functions run in the order posted. Post never waits for the loop, so its queue
+// is as long as callers make it.
 func (l *Loop) Post(f func()) error { return l.inbox.post(f) }
 
 // SetBeforeSleep sets the function that begins each turn, or nil for none.

@@ -157,7 +157,7 @@ var reuseANumber = Mission{
 }
 
 var shortenTheTimeout = Mission{
-	Title: "Shorten the timeout", Task: "Let 250 ms pass. Then connect Alice, and run. Read the sum.",
+	Title: "Shorten the timeout", Task: "Let 250 ms pass. Then connect Alice, and run. Read how the timeout is worked out.",
 	Moral:  "The head's deadline has not moved, but the clock has. The loop sleeps only for what is left.",
 	Answer: "pass:250,connect,run",
 	met: func(h history) bool {
