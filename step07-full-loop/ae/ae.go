@@ -8,8 +8,9 @@
 //
 // A panic in a callback, hook, posted function or finalizer reaches the caller
 // of [Loop.Run], [Loop.ProcessEvents] or [Loop.Close]. The loop stays sound, so a
-// caller that recovers may run it again: whatever that turn had not reached runs
-// in the next, and a timer that panicked ends or repeats as if it had returned.
+// caller that recovers may run it again. A timer that panicked ends or repeats as
+// if it had returned, and the next turn serves the descriptors, timers and posts
+// that were not reached, even if the same callback panics again.
 package ae
 
 import (
@@ -44,6 +45,7 @@ type Loop struct {
 
 	stop           atomic.Bool
 	inTurn, closed bool
+	serving        int // see panic.go
 }
 
 // New returns a loop on the named back end: "epoll" or "select" on Linux,
@@ -53,7 +55,7 @@ func New(backend string) (*Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Loop{poller: p, files: fileevent.New(p), timers: timeevent.New(), setSize: math.MaxInt}
+	l := &Loop{poller: p, files: fileevent.New(p), timers: timeevent.New(), setSize: math.MaxInt, serving: nobody}
 	l.timers.Clock = timeevent.Now
 	if l.inbox, err = newInbox(); err != nil {
 		return nil, errors.Join(err, p.Close())

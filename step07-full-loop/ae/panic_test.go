@@ -2,6 +2,7 @@ package ae_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -93,5 +94,23 @@ func TestCloseFinishesDespitePanics(t *testing.T) {
 		if after := lowestFree(); after != before {
 			t.Errorf("the free descriptors were %v, and are now %v", before, after)
 		}
+	})
+}
+
+func TestCallbacksThatKeepPanickingStarveNobody(t *testing.T) {
+	eachBackend(t, func(loop *ae.Loop) {
+		var ran journal
+		for _, callback := range []func(int){func(int) { explode() }, func(int) { explode() }, ran.file("file")} {
+			ours, _ := steptest.SocketPair(t)
+			steptest.Must(t, loop.AddFileEvent(ours.FD, ae.Writable, callback))
+		}
+		loop.AddTimeEvent(ae.TimeEvent{Fire: ran.note("timer")})
+		steptest.Must(t, loop.Post(ran.note("posted")))
+		for range 3 {
+			panickingTurn(t, loop)
+		}
+		slices.Sort(ran)
+		ran = slices.Compact(ran)
+		ran.expect(t, "file", "posted", "timer")
 	})
 }

@@ -35,6 +35,8 @@ func (l *Loop) ProcessEvents(flags Flags) (int, error) {
 	fired, err := l.wait(flags)
 	if err != nil {
 		return 0, err
+	} else if l.serving != nobody && flags&FileEvents != 0 {
+		return l.processAfterPanic(flags, fired), nil
 	}
 	return l.process(flags, fired), nil
 }
@@ -65,7 +67,7 @@ func (l *Loop) wait(flags Flags) (fired []poller.Fired, err error) {
 // process is the second half: descriptors, then timers.
 func (l *Loop) process(flags Flags, fired []poller.Fired) (ran int) {
 	if flags&FileEvents != 0 {
-		ran = l.files.Dispatch(fired)
+		ran = l.dispatch(fired)
 	} else if l.inbox.deliver() {
 		ran = 1
 	}
