@@ -58,6 +58,16 @@ func (l *Listener) AcceptPending() []int {
 	return fds
 }
 
+// Drain is Close for a server that is stopping. It first accepts the clients that
+// are queued, however many batches they make: they believe that they are connected.
+func (l *Listener) Drain() (fds []int) {
+	defer l.Close()
+	for range unix.SOMAXCONN/maxAccepts + 1 {
+		fds = append(fds, l.AcceptPending()...)
+	}
+	return fds
+}
+
 // TurnAway closes a client that cannot be served, and logs why.
 func (l *Listener) TurnAway(fd int, why error) {
 	l.warn("turning clients away", why)

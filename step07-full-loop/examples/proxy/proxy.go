@@ -34,14 +34,14 @@ func (p *proxy) serve() error {
 	if err := unix.SetNonblock(p.ln.FD, true); err != nil {
 		return err
 	}
-	if err := p.loop.AddFileEvent(p.ln.FD, ae.Readable, p.accept); err != nil {
+	if err := p.loop.AddFileEvent(p.ln.FD, ae.Readable, func(int) { p.admit(p.ln.AcceptPending()) }); err != nil {
 		return err
 	}
 	return p.loop.Run()
 }
 
-func (p *proxy) accept(int) {
-	for _, fd := range p.ln.AcceptPending() {
+func (p *proxy) admit(fds []int) {
+	for _, fd := range fds {
 		t := &tunnel{client: fd, server: -1}
 		p.tunnels[t] = true
 		t.timer = p.loop.AddTimeEvent(ae.TimeEvent{After: p.timeout, Fire: func() { p.abort(t, unix.ETIMEDOUT) }})
@@ -53,7 +53,7 @@ func (p *proxy) accept(int) {
 func (p *proxy) drain() {
 	p.draining = true
 	p.loop.RemoveFileEvent(p.ln.FD, ae.Readable)
-	p.ln.Close()
+	p.admit(p.ln.Drain())
 	if len(p.tunnels) == 0 {
 		p.loop.Stop()
 	}

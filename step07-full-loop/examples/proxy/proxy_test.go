@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -87,6 +89,40 @@ func TestAResetIsPassedOnAndFreesBothSockets(t *testing.T) {
 	p.WaitDescriptors(open - 2)
 	if err := <-ended; !errors.Is(err, unix.ECONNRESET) {
 		t.Errorf("the server read %v, want a reset", err)
+	}
+}
+
+func TestAReplyArrivesThoughTheClientWritesToAServerThatHasClosed(t *testing.T) {
+	steptest.Must(t, child.Watchable()) // the real Linux, which says what has been delivered
+	reply, closed := echocheck.Numbered()[:512<<10], make(chan struct{})
+	c := steptest.Start(t, "-to", upstream(t, func(conn net.Conn) {
+		_, _ = conn.Write(reply)
+		raw, _ := conn.(*net.TCPConn).SyscallConn()
+		_ = raw.Control(func(fd uintptr) {
+			echocheck.Soon(steptest.Patience, func() bool { return sock.Delivered(int(fd)) })
+		})
+		conn.Close()
+		close(closed)
+	})).Dial()
+	<-closed
+	steptest.Must(t, c.Send(echocheck.Numbered()))
+	steptest.Must(t, c.Expect(reply))
+	steptest.Must(t, c.ExpectEOF())
+}
+
+func TestAServerThatNeverStopsSendingIsToldThatItsClientHasClosed(t *testing.T) {
+	steptest.Must(t, child.Watchable())
+	ended := make(chan error, 1)
+	steptest.Start(t, "-to", upstream(t, func(conn net.Conn) {
+		_ = conn.SetDeadline(time.Now().Add(steptest.Patience))
+		_, err := io.Copy(io.Discard, conn)
+		for err == nil {
+			_, err = conn.Write(make([]byte, 1000))
+		}
+		ended <- err
+	})).Dial().Close()
+	if err := <-ended; errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Errorf("the server is still sending: %v", err)
 	}
 }
 

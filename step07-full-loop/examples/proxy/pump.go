@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"errors"
+	"time"
 
 	"golang.org/x/sys/unix"
 
+	"eventloop/step01-blocking-io/sock"
 	"eventloop/step07-full-loop/ae"
 )
 
@@ -62,15 +64,42 @@ func (p *pump) finish() {
 	if p.tunnel.finished++; p.tunnel.finished == 2 {
 		p.close(p.tunnel)
 	} else {
-		p.check(unix.Shutdown(p.to, unix.SHUT_WR))
+		_ = unix.Shutdown(p.to, unix.SHUT_WR) // if it has gone, the other pump will find out
 	}
 }
 
-// check aborts the tunnel if err is a failure, and reports whether it is still open.
+// check deals with err if it is a failure, and reports whether the pump may go on.
 func (p *pump) check(err error) bool {
-	if err != nil && !errors.Is(err, unix.EAGAIN) {
+	switch {
+	case err == nil, errors.Is(err, unix.EAGAIN):
+		return true
+	case errors.Is(err, unix.EPIPE):
+		p.discard()
+	default:
 		p.abort(p.tunnel, err)
-		return false
 	}
-	return true
+	return false
+}
+
+// discard ends this direction alone. The peer at p.to has closed, but what it sent
+// first may still be on its way to p.from, and a reset would destroy that. So
+// p.from's input is thrown away until it has everything, or its time is up.
+func (p *pump) discard() {
+	const every, longest = 100 * time.Millisecond, 30 * time.Second
+	t, deadline := p.tunnel, time.Now().Add(longest)
+	p.loop.RemoveTimeEvent(t.timer)
+	t.timer = p.loop.AddTimeEvent(ae.TimeEvent{Every: every, Fire: func() {
+		if t.finished == 1 && sock.Delivered(p.from) {
+			p.close(t)
+		} else if time.Now().After(deadline) {
+			p.abort(t, unix.EPIPE)
+		}
+	}})
+	p.loop.RemoveFileEvent(p.to, ae.Writable)
+	p.check(p.loop.AddFileEvent(p.from, ae.Readable, func(int) {
+		if n, err := unix.Read(p.from, p.buf[:]); p.check(err) && n == 0 {
+			p.loop.RemoveTimeEvent(t.timer) // with no more input, an ordinary close is safe
+			p.finish()
+		}
+	}))
 }
