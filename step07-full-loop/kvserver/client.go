@@ -87,8 +87,9 @@ const pauseOutput = 128 << 10
 
 // canRun reports whether c's next request may run.
 func (c *client) canRun() bool {
-	// Others fill a subscriber's output, so a pause would only stop it from leaving.
-	paused := c.out.Len() >= min(pauseOutput, c.out.Limit/2) && len(c.channels) == 0
+	// A pause saves nothing once the waiting requests outweigh the replies. And others
+	// fill a subscriber's output, so a pause would only stop it from leaving.
+	paused := c.out.Len() >= min(max(pauseOutput, c.in.Len()), c.out.Limit/2) && len(c.channels) == 0
 	return !paused && c.wait == nil && !c.growing && !c.out.Overflowed()
 }
 

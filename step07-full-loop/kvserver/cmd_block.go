@@ -102,6 +102,7 @@ func (s *server) signal(key []byte) {
 
 // serveWaiters hands out the new elements, to the longest waiter first.
 func (s *server) serveWaiters() {
+	defer s.chargeSince(time.Now())
 	for _, name := range s.readyKeys {
 		key := []byte(name)
 		for s.waiters[name] != nil && s.store.Type(key) == "list" {

@@ -110,12 +110,16 @@ func configGet(call *Call) error {
 	}
 	var matches []field
 	for _, pattern := range call.Args[2:] {
-		pattern = bytes.ToLower(pattern)
-		for _, setting := range settings {
-			if store.Match(pattern, []byte(setting.name)) && !slices.Contains(matches, setting) {
+		settings = slices.DeleteFunc(settings, func(setting field) bool { // so that none is given twice
+			matched := store.Match(bytes.ToLower(pattern), []byte(setting.name))
+			if resp.IsWord(pattern, setting.name) {
+				setting.name = string(pattern) // as it was typed
+			}
+			if matched {
 				matches = append(matches, setting)
 			}
-		}
+			return matched
+		})
 	}
 	call.Reply.Map(len(matches))
 	for _, setting := range matches {

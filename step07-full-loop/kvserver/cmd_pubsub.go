@@ -1,6 +1,10 @@
 package kvserver
 
-import "eventloop/step07-full-loop/resp"
+import (
+	"container/list"
+
+	"eventloop/step07-full-loop/resp"
+)
 
 func subscribe(call *Call) error {
 	c := call.client
@@ -56,6 +60,7 @@ func publish(call *Call) error {
 		call.Reply.Int(0)
 		return nil
 	}
+	share := s.feed.follow(queue, len(channel)+len(message)) && len(message) < resp.Large
 	var shared [2][]byte // the message in RESP2 and in RESP3
 	for place := queue.Front(); place != nil; place = place.Next() {
 		c := place.Value.(*client)
@@ -64,12 +69,12 @@ func publish(call *Call) error {
 		case c == call.client: // it must not land in the middle of EXEC's reply
 			s.ownMessages.RESP3 = c.resp3
 			writeMessage(&s.ownMessages, channel, message)
-		case !c.stalled || len(message) >= resp.Large:
+		case !c.stalled || !share:
 			writeMessage(&c.out, channel, message)
 		default:
 			i := c.version() - 2
 			if shared[i] == nil {
-				shared[i] = s.feeds[i].add(channel, message, c.resp3)
+				shared[i] = s.feed.add(i, channel, message)
 			}
 			if c.out.Fits(len(shared[i])) {
 				c.out.Share(shared[i])
@@ -91,20 +96,29 @@ func writeMessage(out *resp.Writer, channel, message []byte) {
 // A feed holds the one copy of short messages that slow subscribers share. It puts
 // those of one channel side by side, so a run of them is one block of a reply list.
 type feed struct {
-	channel string
-	block   []byte
+	audience *list.List // the channel's subscribers
+	run      int        // about how many bytes they have been sent in a row
+	blocks   [2][]byte  // in RESP2 and in RESP3
 }
 
-func (f *feed) add(channel, message []byte, resp3 bool) []byte {
-	out := resp.Writer{RESP3: resp3}
+// follow notes a message, and reports whether its run is long enough to share.
+// Copying a short run costs less than a block in each reply list.
+func (f *feed) follow(audience *list.List, size int) bool {
+	const framing, shortRun = 32, 1 << 10
+	if f.audience != audience {
+		*f = feed{audience: audience}
+	}
+	f.run += framing + size
+	return f.run > shortRun
+}
+
+func (f *feed) add(i int64, channel, message []byte) []byte {
+	out, block := resp.Writer{RESP3: i == 1}, f.blocks[i]
 	defer out.Reset()
 	writeMessage(&out, channel, message)
-	if f.channel != string(channel) {
-		*f = feed{channel: string(channel)}
+	if cap(block)-len(block) < out.Len() {
+		block = make([]byte, 0, out.Len()*(1+min(2*len(block), 64<<10)/out.Len()))
 	}
-	if cap(f.block)-len(f.block) < out.Len() {
-		f.block = make([]byte, 0, out.Len()*(1+min(2*len(f.block), 64<<10)/out.Len()))
-	}
-	f.block = append(f.block, out.Bytes()...)
-	return f.block[len(f.block)-out.Len():]
+	f.blocks[i] = append(block, out.Bytes()...)
+	return f.blocks[i][len(block):]
 }

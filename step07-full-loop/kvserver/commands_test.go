@@ -88,6 +88,7 @@ var dialogues = map[string]string{
 		`$4|mode|$10|standalone|$4|role|$6|master|$7|modules|*0
 		CLIENT GETNAME -> $2|me
 		GET none -> _
+		CONFIG GET MaxClients maxc* -> %1|$10|MaxClients|$5|10000
 		CONFIG GET MAXC* maxclients -> %1|$10|maxclients|$5|10000
 		SUBSCRIBE a -> >3|$9|subscribe|$1|a|:1
 		PUBLISH a b -> :1|>3|$7|message|$1|a|$1|b`,

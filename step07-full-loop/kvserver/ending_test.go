@@ -176,3 +176,24 @@ func TestShutdownDoesNotWaitForAQuietClientThatHasEverything(t *testing.T) {
 		return true
 	})
 }
+
+func TestEveryClientInALongQueueIsAnsweredAtShutdown(t *testing.T) {
+	const queued = 1100   // more than one call accepts
+	steptest.NeedLinux(t) // whose queue is that long
+	if child.DescriptorLimit() < 3*queued {
+		t.Skip("skipped: the descriptor limit is too low")
+	}
+	f := start(t, Config{})
+	var clients []conn
+	f.inOneTurn(func() {
+		for range queued {
+			clients = append(clients, f.dial())
+			clients[len(clients)-1].send("PING\n")
+		}
+		f.server.shutDown() // the loop's goroutine is held
+	})
+	for _, c := range clients {
+		c.expectLast("+PONG\r\n")
+		c.Close()
+	}
+}

@@ -11,10 +11,10 @@ import (
 
 // A client runs until it has spent its share of the turn, a millisecond or so.
 // Reading the clock for each request would be too slow, so work is counted in
-// rough units: a byte of a request, or a subscriber visited.
+// rough units: a byte of a request, a byte that the store moves, or a subscriber visited.
 const (
 	turnShare   = 128 << 10
-	requestCost = 16 // on top of its bytes
+	requestCost = 8 // on top of its bytes, and again for each argument
 )
 
 const errWrongType resp.Error = "WRONGTYPE Operation against a key holding the wrong kind of value"
@@ -83,6 +83,7 @@ func (s *server) invoke(command *Command, args [][]byte) error {
 	err := command.Run(&s.call)
 	s.call.Args = nil // they may be large
 	s.stats.commands++
+	s.budget -= requestCost*len(args) + s.store.Moved()
 	if err == nil || errors.Is(err, errHangUp) {
 		return err
 	}

@@ -41,6 +41,16 @@ func TestAClientThatDoesNotReadIsPausedAndLosesNothing(t *testing.T) {
 	}
 }
 
+func TestRequestsDoNotPileUpBehindFewerReplies(t *testing.T) {
+	const sets = 4000 // 40 MB of them, behind 8 MiB of replies
+	f := start(t, Config{})
+	c := f.withLargeValue()
+	c.send("GET large\n" + strings.Repeat(array("SET", "k", large()[:10_000]), sets))
+	f.awaitKeys(2)
+	f.awaitSession("no more requests than replies", func(s *session) bool { return s.in.Len() <= s.out.Len() })
+	c.expect(bulk(large()) + strings.Repeat("+OK\r\n", sets))
+}
+
 func TestAPipelineWrittenBeforeAnyReadingCompletes(t *testing.T) {
 	const commands = 2_000_000
 	c := start(t, Config{}).dial()

@@ -22,10 +22,12 @@ const (
 
 var refusal = []byte("-ERR max number of clients reached\r\n")
 
-func (s *server) accept(int) {
+func (s *server) accept(int) { s.admit(s.listener.AcceptPending()) }
+
+func (s *server) admit(fds []int) {
 	s.readClock()
 	s.noteActivity()
-	for _, fd := range s.listener.AcceptPending() {
+	for _, fd := range fds {
 		err := s.loop.AddFileEvent(fd, ae.Readable, s.readCallback)
 		if err != nil {
 			s.refuse(fd)

@@ -2,6 +2,7 @@ package kvserver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,4 +95,32 @@ func TestRefusedClientsHoldABoundedNumberOfDescriptors(t *testing.T) {
 		s.lingering = 0
 		return true
 	})
+}
+
+// The clock is read between shares, so this also keeps later commands from seeing an old time.
+func TestWorkThatFewBytesAskForUsesUpTheShareOfATurn(t *testing.T) {
+	const many = 30_000
+	mset := array(append([]string{"MSET"}, slices.Repeat([]string{"k", "v"}, many)...)...)
+	var sets, deletes strings.Builder
+	for i := range many {
+		sets.WriteString(array("SET", fmt.Sprintf("%05d", i), large()[:900]))
+		fmt.Fprintf(&deletes, "DEL %05d\n", i)
+	}
+	for what, c := range map[string]struct{ before, last string }{
+		"the end of a long request": {mset[:len(mset)-2], "\r\n"},
+		"EXEC":                      {"MULTI\n" + strings.Repeat("SET k v\n", many), "EXEC\n"},
+		"compacting shards":         {sets.String() + deletes.String()[:150_000], deletes.String()[150_000:170_000]},
+	} {
+		start(t, Config{}).await(what, func(s *server) bool {
+			client := &client{session: &session{isPending: true}}
+			client.out.Limit = s.config.MaxOutput
+			for input := []byte(c.before); len(input) > 0; client.out.Reset() {
+				input = input[s.run(client, input):]
+			}
+			if s.run(client, []byte(c.last)); s.budget > 0 {
+				t.Errorf("after %s, there is still some of the share left", what)
+			}
+			return true
+		})
+	}
 }

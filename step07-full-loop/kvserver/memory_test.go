@@ -109,6 +109,22 @@ func TestSlowSubscribersShareOneCopyOfEachMessage(t *testing.T) {
 	clients[1].expect(want)
 }
 
+func TestMessagesOnChannelsInTurnDoNotTakeABlockEach(t *testing.T) {
+	const pairs = 5000
+	f := start(t, Config{})
+	subscriber, publisher := f.dial(), f.dial()
+	subscriber.ask("SUBSCRIBE a b\n", "*3\r\n$9\r\nsubscribe\r\n$1\r\na\r\n:1\r\n*3\r\n$9\r\nsubscribe\r\n$1\r\nb\r\n:2\r\n")
+	publisher.ask(array("PUBLISH", "a", large()), ":1\r\n") // fills its socket
+	publisher.ask(strings.Repeat("PUBLISH a hi\nPUBLISH b hi\n", pairs), strings.Repeat(":1\r\n", 2*pairs))
+	f.awaitSession("a reply list", func(s *session) bool {
+		if blocks := len(s.out.Front(nil, s.out.Len())); blocks > 20 {
+			t.Errorf("%d bytes take %d blocks, or more", s.out.Len(), blocks)
+		}
+		return s.stalled
+	})
+	subscriber.expect(array("message", "a", large()) + strings.Repeat(array("message", "a", "hi")+array("message", "b", "hi"), pairs))
+}
+
 func TestMemoryGoesBackAfterAFlush(t *testing.T) {
 	f := start(t, Config{})
 	var before uint64

@@ -80,8 +80,11 @@ func (s *server) drop(c *client, what string, limit int) {
 
 // write sends the first blocks of c's replies in one system call.
 func (s *server) write(c *client) (err error) {
-	var n int
-	if s.blocks = c.out.Front(s.blocks[:0], writeSize); len(s.blocks) == 1 {
+	n, size := 0, writeSize
+	if len(c.channels) > 0 { // or several publishers could outrun a subscriber that keeps up
+		size = max(size, c.out.Len()/4)
+	}
+	if s.blocks = c.out.Front(s.blocks[:0], size); len(s.blocks) == 1 {
 		n, err = unix.Write(c.fd, s.blocks[0])
 	} else {
 		n, err = unix.SendmsgBuffers(c.fd, s.blocks, nil, nil, 0) // writev, for a socket

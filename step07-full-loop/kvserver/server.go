@@ -46,8 +46,8 @@ type server struct {
 	call                     Call
 	budget                   int         // what is left of the running client's share of the turn
 	ownMessages              resp.Writer // what the running command has published to its own client
-	feeds                    [2]feed     // in RESP2 and in RESP3
-	readCallback             func(int)   // onReadable; a method value allocates, so make it once
+	feed                     feed
+	readCallback             func(int) // onReadable; a method value allocates, so make it once
 
 	chores
 	started  time.Time
@@ -121,9 +121,8 @@ func (s *server) serve(ctx context.Context) error {
 // has had its replies and gone (see beforeSleep), or when the grace runs out.
 func (s *server) shutDown() {
 	s.stopping = true
-	s.accept(s.listener.FD) // those in the queue may have sent requests already
 	s.loop.RemoveFileEvent(s.listener.FD, ae.Readable)
-	s.listener.Close()
+	s.admit(s.listener.Drain()) // those in the queue may have sent requests already
 	for _, c := range s.clients {
 		s.attend(c)
 		s.readRest(c)

@@ -63,7 +63,7 @@ func (s *Store) sweepShard(sh *shard) {
 		}
 		sh.soonest = sooner(sh.soonest, sh.slots[i].deadline)
 	}
-	sh.tidy()
+	sh.tidy(shrinking) // its caller watches the clock
 }
 
 // ExpiryStats are the figures that INFO gives about deadlines.

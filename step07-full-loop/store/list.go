@@ -24,10 +24,13 @@ type List struct {
 
 // A block holds a few elements side by side, or one of any size.
 type block struct {
-	data  []byte
-	sizes []uint16
-	next  [2]*block // towards each End
+	data   []byte
+	sizes  []uint16
+	popped int       // bytes since the last copy; their memory may still be held
+	next   [2]*block // towards each End
 }
+
+func (b *block) bytes() int { return len(b.data) + 2*len(b.sizes) }
 
 const blockSize = 4 << 10
 
@@ -96,7 +99,7 @@ func (s *Store) PopShared(key []byte, end End) (value []byte, found bool, err er
 	case isShort:
 		value, packed = packed.pop(end)
 	default:
-		value = list.pop(end)
+		value, packed = list.pop(end), list.pack(s.scratch[:0])
 	}
 	if len(packed) > 0 {
 		s.put(key, packed, isShort, KeepDeadline)
@@ -157,7 +160,7 @@ func (b *block) size(i int) int {
 
 func (l *List) push(end End, value []byte) {
 	b := l.ends[end]
-	if b == nil || len(b.data)+2*len(b.sizes)+len(value) > blockSize {
+	if b == nil || b.bytes()+len(value) > blockSize {
 		b = new(block)
 		if b.next[1-end] = l.ends[end]; l.size == 0 {
 			l.ends[1-end] = b
@@ -187,6 +190,8 @@ func (l *List) pop(end End) (value []byte) {
 	if l.size--; len(b.sizes) == 0 && l.size > 0 {
 		l.ends[end] = b.next[1-end]
 		l.ends[end].next[end] = nil
+	} else if b.popped += len(value) + 2; b.popped > b.bytes()+maxShort {
+		b.data, b.sizes, b.popped = slices.Clone(b.data), slices.Clone(b.sizes), 0
 	}
 	return value
 }

@@ -43,6 +43,7 @@ const (
 	lengthsSize = 4
 	listBit     = 1 << 15 // in a key's length: the value is a short list
 	entrySize   = 56
+	slotSize    = 16
 )
 
 // home returns the slot that hash picks, and next the one after slot i.
@@ -163,8 +164,13 @@ func (sh *shard) remove(gap int) {
 	sh.used--
 }
 
+// A shard is wasteful when one byte in this many is dead. One that is shrinking may
+// waste more: its memory does not grow meanwhile, and it is copied a third as much.
+const growing, shrinking = 4, 2
+
 // tidy resizes a shard that is nearly full or mostly empty, and compacts a wasteful one.
-func (sh *shard) tidy() {
+// It returns about how many bytes it has copied.
+func (sh *shard) tidy(oneIn int) (moved int) {
 	size := max(len(sh.slots), minSlots)
 	if sh.used > sh.limit {
 		size *= 2
@@ -174,10 +180,13 @@ func (sh *shard) tidy() {
 	}
 	if size != len(sh.slots) {
 		sh.resize(size)
+		moved = sh.used * slotSize
 	}
-	if sh.wasted > 1024+sh.saved/4 {
+	if sh.wasted > 1024+sh.saved/oneIn {
 		sh.compact()
+		moved += sh.saved
 	}
+	return moved
 }
 
 func (sh *shard) resize(size int) {

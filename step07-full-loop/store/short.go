@@ -55,3 +55,14 @@ func (s short) pop(end End) (value []byte, rest short) {
 	}
 	return value, s[:len(s)-1-len(value)]
 }
+
+// pack returns a list as a short once it has shrunk to half that size, and otherwise
+// nothing. The margin keeps a list from changing its form at every push and pop.
+func (l *List) pack(s short) short {
+	if b := l.ends[Left]; l.size > 0 && b == l.ends[Right] && b.bytes() <= maxShort/2 {
+		for value := range l.Range(0, l.size-1) {
+			s = append(append(s, byte(len(value))), value...)
+		}
+	}
+	return s
+}

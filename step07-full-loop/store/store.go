@@ -36,6 +36,7 @@ type Store struct {
 	deadlineSum float64 // of those keys
 	expired     int64
 	nextToSweep int
+	moved       int // see Moved
 	scratch     [maxShort]byte
 	prefetched  uint32 // never used, but the compiler drops reads that go nowhere
 }
@@ -64,7 +65,7 @@ func (s *Store) SetShared(key, value []byte, deadline int64) { s.put(key, value,
 func (s *Store) put(key, value []byte, list *List, deadline int64) {
 	sh, i, hash := s.lookup(key)
 	if i < 0 {
-		sh.tidy()
+		s.moved += sh.tidy(growing)
 		s.keys++
 		s.setDeadline(sh, sh.place(slot{hash: hash, at: sh.save(key, value, list)}), deadline)
 		return
@@ -76,7 +77,7 @@ func (s *Store) put(key, value []byte, list *List, deadline int64) {
 	}
 	sh.release(i)
 	sh.slots[i].at = sh.save(key, value, list)
-	sh.tidy()
+	s.moved += sh.tidy(growing)
 }
 
 // Delete removes key and reports whether it was there.
@@ -86,7 +87,7 @@ func (s *Store) Delete(key []byte) bool {
 		return false
 	}
 	s.remove(sh, i)
-	sh.tidy()
+	s.moved += sh.tidy(shrinking)
 	return true
 }
 
@@ -144,6 +145,13 @@ func (s *Store) Boxed() (count int) {
 		count += len(s.shards[i].boxed)
 	}
 	return count
+}
+
+// Moved returns how many bytes have been copied to tidy the shards since it was
+// last called. Shards need that at about the same time, so it comes in bursts.
+func (s *Store) Moved() (bytes int) {
+	bytes, s.moved = s.moved, 0
+	return bytes
 }
 
 // Flush removes every key. It takes no longer for a million than for one: the

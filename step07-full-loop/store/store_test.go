@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -288,5 +289,31 @@ func TestPrefetchingGivesEveryKeyInOrder(t *testing.T) {
 	keys := bytes.Fields([]byte(strings.Repeat("a b c ", maxPrefetch)))
 	if diff := cmp.Diff(keys, slices.Collect(New().Prefetching(keys))); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAListThatShrinksGivesItsMemoryBack(t *testing.T) {
+	const lists, pushed, size = 1000, 38, 100
+	live := func() int {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return int(memory.HeapAlloc)
+	}
+	for _, end := range []End{Left, Right} {
+		for left, most := range map[int]int{1: 400, 4: 1500} { // bytes for each list
+			s := New()
+			before := live()
+			for i := range lists {
+				key := []byte(strconv.Itoa(i))
+				_, _ = s.Push(key, Right, slices.Repeat([][]byte{make([]byte, size)}, pushed)...)
+				for range pushed - left {
+					_, _, _ = s.Pop(key, end)
+				}
+			}
+			if each := (live() - before) / lists; each > most || s.Len() != lists {
+				t.Errorf("end %d: %d lists of %d bytes take %d each", end, s.Len(), left*size, each)
+			}
+		}
 	}
 }
