@@ -106,6 +106,18 @@ func TestStage21Expiry(t *testing.T) {
 		ask(t, c, "SET stays v\r\nSET later v EX 60\r\n"+sets.String(), strings.Repeat(ok, keys+2), "")
 		settles(t, c, "DBSIZE\r\n", ":2\r\n", "no timer looks for expired keys, or it fires only once")
 	})
+	redis(t, "keys are freed while others keep being set", func(t *testing.T, s check.Server, c *echocheck.Client) {
+		ask(t, c, "SET a v PX 20\r\nSET b v PX 20\r\n", ok+ok, "")
+		other := s.Dial()
+		defer other.Close()
+		go func() {
+			for other.Send([]byte("SET later v EX 60\r\n")) == nil && other.Expect([]byte(ok)) == nil {
+				time.Sleep(5 * time.Millisecond)
+			}
+		}()
+		ask(t, c, "SET later v EX 60\r\n", ok, "")
+		settles(t, c, "DBSIZE\r\n", ":1\r\n", "each SET moves the sweep's timer further off, so it never fires")
+	})
 	redis(t, "it sleeps while keys wait to expire", func(t *testing.T, s check.Server, c *echocheck.Client) {
 		ask(t, c, "SET later v EX 60\r\n", ok, "")
 		s.Sleeps("while a key has a minute to live", "the sweep runs much more than ten times a second")
@@ -155,13 +167,16 @@ func TestStage22Blpop(t *testing.T) {
 		ask(t, c, blpop+ping, timedOut+pong, "no timer ends the wait, or the client's later requests do not run after it")
 		notEarly(t, "the wait times out", start, timeout, "the timeout loses its fraction, or is in the wrong unit")
 		ask(t, served, ping, pong, "a push does not remove the waiter's timer")
-		ask(t, c, "RPUSH jobs b\r\n"+forever, ":1\r\n"+popped("b"), "a timeout does not remove the waiter from the queue")
+		ask(t, served, "RPUSH jobs b\r\n"+forever, ":1\r\n"+popped("b"), "a timeout does not remove the waiter from the queue")
 	})
 	redis(t, "a waiter that has left takes nothing", func(t *testing.T, s check.Server, c *echocheck.Client) {
 		gone := waiter(t, s, forever)
 		check.NoError(t, "the client can close its sending half", gone.CloseWrite())
 		must(t, "a waiter that sends end of file is closed", gone.ExpectEOF(), "a waiter is not watched for input")
+		heir := s.Dial() // it gets the free number
+		ask(t, heir, ping, pong, "")
 		ask(t, c, "RPUSH jobs a\r\n"+forever, ":1\r\n"+popped("a"), lost)
+		ask(t, heir, ping, pong, "a waiter that has left is still in the queue, and its number now belongs to another client")
 	})
 	redis(t, "it sleeps while a client waits", func(t *testing.T, s check.Server, _ *echocheck.Client) {
 		waiter(t, s, forever+ping)

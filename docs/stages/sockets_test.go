@@ -35,6 +35,11 @@ func TestStage01Listen(t *testing.T) {
 			c.Close()
 		}
 	})
+	check.Serving(t, "port 0 means any free port", func(t *testing.T, _ check.Server) {
+		second, err := child.Serve(t.Context(), at("127.0.0.1:0"), child.Listening)
+		must(t, "a second copy, also given -addr 127.0.0.1:0, listens on another port", err, check.AddressIgnored)
+		second.Stop()
+	})
 	check.Serving(t, "a port that is in use is an error", func(t *testing.T, s check.Server) {
 		const expected = "a second copy, given the first one's port, exits with a status other than 0"
 		second, err := child.Spawn(t.Context(), at(s.Addr))

@@ -144,6 +144,31 @@ func TestStage16SlowJob(t *testing.T) {
 		}), blocked+", or one goroutine runs all the jobs")
 		s.Sleeps("after a job", "the pipe's callback does not read the byte, so the pipe stays readable")
 	}, withAdmin...)
+	check.Serving(t, "a result does not disturb the replies round it", func(t *testing.T, s check.Server) {
+		const cause = "the job's goroutine touches the client itself, while the loop does too; have it post a function"
+		const jobs, questions, reply = 3, 16_000, "clients: 0\n"
+		admin, start := operator(t, s), time.Now()
+		for range jobs {
+			send(t, admin, "&")
+			time.Sleep(job / 20) // so that each has its own chance to collide
+		}
+		time.Sleep(time.Until(start.Add(job * 9 / 10)))
+		var others string
+		for buf := make([]byte, 64<<10); others != strings.Repeat("done\n", jobs); {
+			send(t, admin, strings.Repeat("?", questions))
+			var got string
+			var err error
+			for n := 0; err == nil && strings.Count(got, reply) < questions; got += string(buf[:max(n, 0)]) {
+				n, err = admin.Receive(buf)
+			}
+			others += strings.ReplaceAll(got, reply, "")
+			if n := strings.Count(got, reply); n != questions || !strings.HasPrefix(strings.Repeat("done\n", jobs), others) ||
+				time.Since(start) > 5*check.Patience {
+				fail(t, "one reply for each ?, and one done for each &", cause,
+					"%d of ? got %d replies, and %d of & got %s", questions, n, jobs, check.Show(others))
+			}
+		}
+	}, withAdmin...)
 	check.Serving(t, "the result for an admin that has left goes to nobody", func(t *testing.T, s check.Server) {
 		const cause = "the result is sent to a descriptor number, or to a closed client, without a look at whether it has left"
 		leavers, stays := []*echocheck.Client{operator(t, s), operator(t, s)}, operator(t, s)

@@ -107,7 +107,7 @@ func operator(t *testing.T, s check.Server) *echocheck.Client {
 	t.Helper()
 	if !echocheck.Soon(check.Patience, func() bool { return adminLine.MatchString(s.Output()) }) {
 		fail(t, `given -admin 127.0.0.1:0, the line "admin on 127.0.0.1:PORT"`,
-			"the line is missing, or shows port 0 and not the real port", "it printed %s", check.Show(s.Output()))
+			"the line is missing, is not flushed, or shows port 0 and not the real port", "it printed %s", check.Show(s.Output()))
 	}
 	c, err := echocheck.Dial(adminLine.FindStringSubmatch(s.Output())[1], check.Patience)
 	check.NoError(t, "a client can connect to the admin port", err)

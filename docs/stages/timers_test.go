@@ -5,6 +5,7 @@ package stages
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -95,6 +96,9 @@ func prints(t *testing.T, s check.Server, n int, text, cause string) {
 	for range n {
 		before := strings.Count(s.Output(), text)
 		if !echocheck.Soon(check.Patience, func() bool { return strings.Count(s.Output(), text) > before }) {
+			if !regexp.MustCompile(`clients: \d`).MatchString(s.Output()) {
+				cause = "the line is spelled differently, standard output is not flushed, or the timer never fires"
+			}
 			fail(t, fmt.Sprintf("the line %q, again and again", text), cause, "after %d of them, none came for %v", before, check.Patience)
 		}
 	}
@@ -183,6 +187,11 @@ func TestStage12Deadlines(t *testing.T) {
 			return nil
 		}), "the next deadline is the last one plus one period, even when that is in the past")
 	}, "-status", "20ms")
+	check.Serving(t, "a timer that falls due while others run still fires", func(t *testing.T, s check.Server) {
+		_, _ = s.Gather(500, echocheck.Hello)  // fewer will do, if the first have been closed meanwhile
+		paused(s, func() { time.Sleep(idle) }) // so that closing them all makes one long pass
+		prints(t, s, 5, "clients: 0\n", "an overdue timer gives a negative timeout, which means for ever")
+	}, "-status", "1ms", "-idle", "300ms")
 	check.Serving(t, "signals do not delay a timer", func(t *testing.T, s check.Server) {
 		s.Pester()
 		prints(t, s, 3, "clients: 0\n", "after EINTR the wait is made again with the same timeout")

@@ -12,6 +12,9 @@ import (
 // the server is the shell command in $EVENTLOOP_CMD.
 func Main(m *testing.M, main func()) { steptest.Main(m, main) }
 
+// AddressIgnored is why a program that was given port 0 may find its port in use.
+const AddressIgnored = "flag.Parse is not called, or the port in -addr is not used"
+
 // A Server is the learner's program, running as a process.
 type Server struct {
 	*steptest.Process
@@ -27,6 +30,8 @@ func Serving(t *testing.T, fact string, test func(t *testing.T, s Server), args 
 		p, err := steptest.Launch(t, 0, args...)
 		if err != nil && strings.Contains(err.Error(), "flag provided but not defined") {
 			err = Because(err, "the program does not have that flag yet; define it before flag.Parse")
+		} else if err != nil && strings.Contains(err.Error(), "already in use") {
+			err = Because(err, AddressIgnored)
 		}
 		given := strings.Join(append([]string{"given -addr 127.0.0.1:0"}, args...), " ")
 		NoError(t, given+`, the server prints "listening on 127.0.0.1:PORT" and keeps running`, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -23,7 +24,7 @@ func Shell(command string, args ...string) *exec.Cmd {
 	return exec.Command("/bin/sh", append([]string{"-c", strings.TrimSpace(command) + ` "$@"`, "sh"}, args...)...)
 }
 
-var listening = regexp.MustCompile(`(?i)listening on (\S*:\d+)[^\n]*\n`)
+var listening = regexp.MustCompile(`(?i)listening on +(\S*:\d+)[^\n]*\n`)
 
 // Listening finds the line "listening on HOST:PORT" in a server's output.
 func Listening(output string) (addr string, ok bool) {
@@ -45,20 +46,21 @@ func Serve(ctx context.Context, cmd *exec.Cmd, find func(output string) (string,
 		p.Stop()
 		return nil, err
 	}
-	for below := children(s.PID); len(below) > 0; below = children(s.PID) {
+	_, port, _ := net.SplitHostPort(s.Addr) // without one, any port will do
+	for below := children(s.PID); len(below) > 0 && !listens(port, s.PID); below = children(s.PID) {
 		s.PID = below[0]
 	}
 	return s, nil
 }
 
-// awaitAddress gives a minute to a command that is at work, as it may be
-// compiling, but only seconds to one that sleeps.
+// awaitAddress gives most of a minute to a command that is at work, as it may be
+// compiling, but only seconds to one that sleeps or is listening already.
 func (s *Server) awaitAddress(ctx context.Context, find func(string) (string, bool)) error {
 	found := func(output string) (ok bool) {
 		s.Addr, ok = find(output)
 		return ok
 	}
-	for seconds, asleep := 0, 0; seconds < 60 && asleep < 3; seconds++ {
+	for seconds, asleep := 0, 0; seconds < 45 && asleep < 3; seconds++ {
 		second, cancel := context.WithTimeout(ctx, time.Second)
 		err := s.Await(second, found)
 		cancel()
@@ -68,10 +70,18 @@ func (s *Server) awaitAddress(ctx context.Context, find func(string) (string, bo
 		case ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded):
 			return err
 		}
-		if sleeps, err := s.Sleeps(0); sleeps || err != nil && seconds > 10 {
+		if sleeps, err := s.Sleeps(0); sleeps || err != nil && seconds > 10 || listens("", family(s.PID)...) {
 			asleep++
 		}
 	}
 	return fmt.Errorf("it has not printed the line \"listening on HOST:PORT\"; so far it has printed %.200q\n"+
 		"if it does print that, end the line and flush it, as output to a pipe may be buffered", s.Output())
+}
+
+func family(pid int) []int {
+	all := []int{pid}
+	for _, child := range children(pid) {
+		all = append(all, family(child)...)
+	}
+	return all
 }

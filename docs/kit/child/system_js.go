@@ -113,3 +113,5 @@ func (s *Server) Limit(descriptors int) (restore func(), _ error) {
 func resident(int) int { return 0 }
 
 func children(int) []int { return nil }
+
+func listens(string, ...int) bool { return false }

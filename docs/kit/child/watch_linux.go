@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,12 +20,8 @@ func (s *Server) Usage() (u echocheck.Usage, _ error) {
 	for _, pid := range family(s.PID) {
 		status, io := fields(pid, "status"), fields(pid, "io")
 		u.Threads += number(status["Threads"])
-		for _, fd := range numbers(pid, "fd") {
-			u.Descriptors++
-			if link, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", pid, fd)); strings.HasPrefix(link, "socket:") {
-				u.Sockets++
-			}
-		}
+		u.Descriptors += len(numbers(pid, "fd"))
+		u.Sockets += len(sockets(pid))
 		u.Reads += number(io["syscr"])
 		u.Writes += number(io["syscw"])
 	}
@@ -132,12 +129,31 @@ func resident(pid int) (size int) {
 	return size
 }
 
-func family(pid int) []int {
-	all := []int{pid}
-	for _, child := range children(pid) {
-		all = append(all, family(child)...)
+// listens reports whether one of the processes has a TCP listener on port, or on any if that is "".
+func listens(port string, pids ...int) bool {
+	const address, state, inode, listening = 1, 3, 9, "0A" // three columns of the table, and a state
+	for _, pid := range pids {
+		held := sockets(pid)
+		if len(held) == 0 {
+			continue // the kernel is slow to list its own
+		}
+		for line := range strings.Lines(read(pid, "net/tcp") + read(pid, "net/tcp6")) {
+			if row := strings.Fields(line); len(row) > inode && row[state] == listening && slices.Contains(held, "socket:["+row[inode]+"]") &&
+				(port == "" || strings.HasSuffix(row[address], fmt.Sprintf(":%04X", number(port)))) {
+				return true
+			}
+		}
 	}
-	return all
+	return false
+}
+
+func sockets(pid int) (links []string) {
+	for _, fd := range numbers(pid, "fd") {
+		if link, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", pid, fd)); strings.HasPrefix(link, "socket:") {
+			links = append(links, link)
+		}
+	}
+	return links
 }
 
 func children(pid int) (pids []int) {

@@ -56,3 +56,6 @@ func children(pid int) (pids []int) {
 	}
 	return pids
 }
+
+// listens needs Linux.
+func listens(string, ...int) bool { return false }

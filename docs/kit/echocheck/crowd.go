@@ -3,6 +3,7 @@ package echocheck
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // A Dialer connects one more client.
@@ -23,14 +24,19 @@ type Crowd []*Client
 
 // Grow adds clients until there are n, or until the server is full.
 func (crowd *Crowd) Grow(dial Dialer, greeting Exchange, n int) (err error) {
+	var overflowed bool // a client that finds the listener's queue full tries again a second later
+	timed := func() (*Client, error) {
+		defer func(start time.Time) { overflowed = overflowed || time.Since(start) > time.Second/2 }(time.Now())
+		return dial()
+	}
 	for len(*crowd) < n && err == nil {
 		// Some listeners queue only five. But a server that looks at each of
 		// thousands of clients in every turn must be given more at a time.
 		batch := 4
-		if len(*crowd) > 1200 {
+		if len(*crowd) > 1200 && !overflowed {
 			batch = 100
 		}
-		err = crowd.admit(dial, greeting, min(batch, n-len(*crowd)))
+		err = crowd.admit(timed, greeting, min(batch, n-len(*crowd)))
 	}
 	return err
 }
