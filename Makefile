@@ -57,12 +57,12 @@ stages:
 	@$(call tool,exercise) stages $(options)
 
 ## hint STAGE=3 ## a nudge; LEVEL=2 and LEVEL=3 give more
-hint.options = STAGE NAME STEP LEVEL
+hint.options = STAGE NAME STEP LEVEL DIR CMD
 hint:
 	@$(call tool,exercise) hint $(options)
 
 ## solution STAGE=3 ## the answer, and why it is right
-solution.options = STAGE NAME STEP
+solution.options = STAGE NAME STEP DIR CMD
 solution:
 	@$(call tool,exercise) solution $(options)
 

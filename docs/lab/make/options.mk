@@ -40,7 +40,9 @@ guesses := $(if $(findstring :,$(stray)),ADDR) \
 	$(if $(filter step% 0% 1% 2% 3 4 5 6 7 8 9 redis kv,$(stray)),STAGE STEP) \
 	$(if $(wildcard $(stray)/.),DIR) NAME ADDR STEP STAGE DIR
 meant := $(firstword $(filter $(call takes,$(goal)),$(guesses)))
-$(error stray word "$(stray)"; try: make $(if $(meant),$(goal) $(meant)=$(stray),help))
+unquoted := $(firstword $(if $(CMD),CMD) $(if $(ARGS),ARGS))
+advice := $(if $(unquoted),$(goal) $(unquoted)=$(call quote,$($(unquoted)) $(stray)),$(if $(meant),$(goal) $(meant)=$(stray),help))
+$(error stray word "$(stray)"; try: make $(advice))
 endif
 
 taken := $(strip $(foreach each,$(goals),$(call takes,$(each))))

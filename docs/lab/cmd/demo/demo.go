@@ -30,7 +30,7 @@ type demo struct {
 	root, bin string
 	second    time.Duration // the unit of watching and waiting, which tests shorten
 	undo      []func()
-	learner   struct{ program, name string } // empty without DIR= or NAME=
+	learner   struct{ program, name, option string } // empty without DIR= or NAME=
 }
 
 func (d *demo) print(text string) {

@@ -63,6 +63,8 @@ func main() {
 		if *dir != "" || *name != "" {
 			if d.learner.program, d.learner.name, err = proc.BuildLearner(ctx, *dir, *name, d.bin); err != nil {
 				return err
+			} else if *dir != "" {
+				d.learner.option = " DIR=" + proc.Quote(*dir)
 			}
 		}
 		if step.Number == 3 { // the only one that compares microseconds

@@ -53,7 +53,7 @@ func (d *demo) tryYours(ctx context.Context, step course.Step) error {
 	case err != nil:
 		return fmt.Errorf("%w\nthis needs a working echo server; make check says what %s lacks", err, name)
 	case hits:
-		d.say("%s hits this wall. Stage %d gets past it: make stage STAGE=%[2]d", name, attempt.stage)
+		d.say("%s hits this wall. Stage %d gets past it: make stage STAGE=%[2]d%s", name, attempt.stage, d.learner.option)
 	default:
 		d.say("%s is past this wall.", name)
 	}

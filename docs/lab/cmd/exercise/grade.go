@@ -8,7 +8,6 @@ import (
 	"go/parser"
 	"go/token"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -61,16 +60,19 @@ func (t tool) grade(ctx context.Context, o options) error {
 	if class.checks, err = t.buildChecks(ctx); err != nil {
 		return err
 	}
+	if inHome, ok := strings.CutPrefix(*out, "~/"); ok { // a shell leaves the ~ in -out=~/marks
+		*out = filepath.Join(os.Getenv("HOME"), inHome)
+	}
 	sheet := markSheet{stages: len(list), file: t.loop(strings.TrimSuffix(strings.TrimSuffix(*out, ".csv"), ".json"), "").dir}
 
 	t.printf("%s\n\n", term.Yellow(warning))
 	for i, name := range names {
 		term.Progress("marking %d of %d", i+1, len(names))
-		student := class
-		if student.dir, student.foreign = filepath.Join(class.dir, name), true; class.cmd == "" {
-			student.dir = moduleIn(student.dir)
-		}
+		student, doubt := class.handIn(name)
 		row := student.mark(ctx, list, limit)
+		if doubt != "" {
+			row.note(doubt)
+		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -86,44 +88,6 @@ func (t tool) grade(ctx context.Context, o options) error {
 	return nil
 }
 
-// handIns returns the names of the folders to mark.
-func (l loop) handIns() (names []string, _ error) {
-	entries, err := os.ReadDir(l.dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		if info, err := os.Stat(filepath.Join(l.dir, name)); name[0] == '.' || name == "__MACOSX" {
-			continue
-		} else if err == nil && !info.IsDir() {
-			l.printf("%q is not a folder, and is not marked.\n", name)
-			continue
-		}
-		names = append(names, name)
-	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("%s holds no folders; give each student one inside it", l.shown())
-	}
-	return names, nil
-}
-
-// moduleIn finds the program in a hand-in, which an unpacked zip file often
-// wraps in a folder or two. Of several, it takes the one nearest the top.
-func moduleIn(dir string) string {
-	for _, wanted := range []string{defaultDir + "/*.go", "*.go"} {
-		for _, depth := range []string{"", "*/", "*/*/"} {
-			found, _ := fs.Glob(os.DirFS(dir), depth+wanted) // the pattern is well formed
-			for _, file := range found {
-				if !strings.Contains(file, ".saved/") && !strings.Contains("/"+file, "/.") {
-					return filepath.Join(dir, path.Dir(file))
-				}
-			}
-		}
-	}
-	return dir
-}
-
 // mark checks one hand-in. Whatever goes wrong goes in its row.
 func (l loop) mark(ctx context.Context, list []task, limit limits) markRow {
 	ctx, cancel := context.WithTimeout(ctx, limit.time)
@@ -131,9 +95,13 @@ func (l loop) mark(ctx context.Context, list []task, limit limits) markRow {
 	marked := markRow{Imports: l.imports()}
 	release := guard(limit.memory)
 	var trouble error
-	for r, err := range test(ctx, l, list) {
-		if trouble = err; err == nil {
-			marked.add(r)
+	if l.present() != nil {
+		trouble = errors.New("no program was found")
+	} else {
+		for r, err := range test(ctx, l, list) {
+			if trouble = err; err == nil {
+				marked.add(r)
+			}
 		}
 	}
 	if release() {
@@ -163,8 +131,8 @@ func (l loop) imports() *borrowed {
 		return nil
 	}
 	found := &borrowed{[]string{}, []string{}}
-	proc.WalkSources(l.dir, func(name string, text []byte) {
-		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+	proc.WalkSources(l.top(), func(name string, text []byte) {
+		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || ofTheCourse.MatchString(name) {
 			return
 		}
 		file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly) // it gives what it could read

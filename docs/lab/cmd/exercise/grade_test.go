@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +25,9 @@ func TestABadHandInCostsOnlyItsOwnRow(t *testing.T) {
 	program("=1+1", `import "eventloop/step01-blocking-io/sock"; func main() { sock.Listen("") }`)
 	program("crash", `import _ "net"; func main() { panic("oh") }`)
 	program("greedy", `import "time"; func main() { b := make([]byte, 300<<20); for i := range b { b[i] = 1 }; time.Sleep(time.Hour) }`)
+	program("layout/cmd/server", `import "theirs/internal/util"; func main() { util.Run() }`)
+	f.write(filepath.Join(class.dir, "layout/internal/util/util.go"), "package util\nimport _ \"net\"\nfunc Run() {}")
+	f.write(filepath.Join(class.dir, "layout/go.mod"), "module theirs\n")
 	f.write(filepath.Join(class.dir, "empty/notes.txt"), "")
 	f.write(filepath.Join(class.dir, "late.zip"), "")
 	f.ours(student("zipped/work/myloop"), 1)
@@ -41,9 +45,10 @@ func TestABadHandInCostsOnlyItsOwnRow(t *testing.T) {
 	want := [][]string{
 		{"name", "total", "stage 1", "imports net", "imports course", "notes"},
 		{"'=1+1", "0", "0", "no", "yes", "does not compile"},
-		{"crash", "0", "0", "yes", "no", ""},
+		{"crash", "0", "0", "yes", "no", "does not start"},
 		{"empty", "0", "0", "no", "no", "could not be checked"},
-		{"greedy", "0", "0", "no", "no", "stopped at the memory limit of 250 MiB"},
+		{"greedy", "0", "0", "no", "no", "does not start; stopped at the memory limit of 250 MiB"},
+		{"layout", "0", "0", "yes", "no", "does not start"},
 		{"zipped", "1", "1", "no", "no", ""},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -56,6 +61,28 @@ func TestABadHandInCostsOnlyItsOwnRow(t *testing.T) {
 	steptest.Must(t, json.Unmarshal(data, &rows))
 	if crash := rows[1].Stages[0]; rows[0].Name != "=1+1" || !strings.Contains(strings.Join(crash.Output, "\n"), "panic: oh") {
 		t.Errorf("the JSON lacks the true name, or the cause:\n%s", data)
+	}
+}
+
+func TestTheProgramInAHandInIsFound(t *testing.T) {
+	f, class := ownLoop(t)
+	for i, c := range []struct{ cmd, files, want string }{
+		{"", "docs/answers/myloop/main.go step01-blocking-io/main.go", "."},
+		{"", "docs/answers/myloop/main.go a/b/c/work/main.go", "a/b/c/work"},
+		{"", "Backup/main.go MyLoop/main.go myloop.1.saved/main.go", "MyLoop"},
+		{"", "lib.go cmd/server/main.go", "cmd/server"},
+		{"", "old/main.go new/main.go", "new marked new, but there is also old"},
+		{"python3 ./src/server.py", "week1/src/server.py server.py", "week1"},
+		{"cargo run --", "src/main.rs", "."},
+	} {
+		name := fmt.Sprint(i)
+		for file := range strings.FieldsSeq(c.files) {
+			f.write(filepath.Join(class.dir, name, file), "package "+strings.TrimSuffix(filepath.Base(file), ".go"))
+		}
+		student, doubt := class.loop(class.dir, c.cmd).handIn(name)
+		if got := strings.TrimSpace(relative(filepath.Join(class.dir, name), student.dir) + " " + doubt); got != c.want {
+			t.Errorf("among %s: got %q, want %q", c.files, got, c.want)
+		}
 	}
 }
 

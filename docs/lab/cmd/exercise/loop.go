@@ -59,22 +59,13 @@ func (l loop) shown() string {
 	return relative(l.root, l.dir)
 }
 
-var shellSafe = regexp.MustCompile(`^[\w./-]+$`)
-
-func quote(text string) string {
-	if shellSafe.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // options returns what the learner must type again to mean this loop.
 func (l loop) options() (typed string) {
 	if l.dir != l.tool.loop("", l.cmd).dir {
-		typed = " DIR=" + quote(relative(l.root, l.dir))
+		typed = " DIR=" + proc.Quote(relative(l.root, l.dir))
 	}
 	if l.cmd != "" {
-		typed += " CMD=" + quote(l.cmd)
+		typed += " CMD=" + proc.Quote(l.cmd)
 	}
 	return typed
 }
@@ -93,9 +84,12 @@ func (l loop) present() error {
 
 func isGo(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" && !entry.IsDir() }
 
+// top is the folder that holds all of the loop's code.
+func (l loop) top() string { return proc.ModuleTop(l.root, l.dir) }
+
 // source is the loop as the go command is to see it.
 func (l loop) source() proc.Package {
-	p := proc.Package{Root: l.root, Dir: l.dir}
+	p := proc.Package{Root: l.root, Dir: l.dir, Top: l.top()}
 	p.OurModule = l.foreign || p.LacksModule()
 	return p
 }

@@ -44,6 +44,9 @@ func (marked *markRow) add(r *result) {
 		m.Mark = 1
 	case verdict.Fails:
 		m.Result, m.Failed, m.Output = "fails", r.FailedFact(), r.Output
+		if m.Stage == 1 && strings.Contains(strings.Join(r.Output, "\n"), "it ended early") {
+			marked.note("does not start")
+		}
 	case verdict.Broken:
 		if m.Stage == 1 {
 			m.Output = r.Output

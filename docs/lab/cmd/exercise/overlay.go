@@ -48,7 +48,7 @@ func (l loop) modelSystem(goos string) string {
 	if l.cmd != "" {
 		return ""
 	}
-	return proc.ModelSystem(l.dir, goos, l.model)
+	return proc.ModelSystem(l.top(), goos, l.model)
 }
 
 func parseKernel(typed string) (isModel bool, _ error) {

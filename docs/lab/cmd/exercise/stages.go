@@ -22,6 +22,7 @@ import (
 // stages returns the stages as tasks: stage n is at index n-1.
 func (l loop) stages() (all []task, _ error) {
 	list, err := stages.List(l.root)
+	top := l.top()
 	for _, s := range list {
 		all = append(all, task{
 			name: fmt.Sprint("stage ", s.Number), option: fmt.Sprint("STAGE=", s.Number),
@@ -29,7 +30,7 @@ func (l loop) stages() (all []task, _ error) {
 			about:  fmt.Sprintf("chapter %d, about %d minutes", s.Chapter, s.Minutes),
 			checks: fmt.Sprintf("TestStage%02d", s.Number),
 			page:   filepath.Join(l.root, s.Task), hints: filepath.Join(l.root, s.Hints),
-			work: l.dir, edit: l.shown(),
+			work: top, edit: l.shown(),
 		})
 	}
 	return all, err
@@ -67,12 +68,12 @@ func (t tool) buildChecks(ctx context.Context) (string, error) {
 // prepare builds the loop. The checks run as a program, and not through go
 // test, whose cache cannot see the learner's code.
 func (l loop) prepare(ctx context.Context, scratch string) (checker, error) {
-	command, system := "cd "+quote(l.dir)+" && "+l.cmd, l.modelSystem(runtime.GOOS)
+	command, system := "cd "+proc.Quote(l.dir)+" && "+l.cmd, l.modelSystem(runtime.GOOS)
 	var complaints []string
 	err := l.present()
 	if err == nil && l.cmd == "" {
 		program := filepath.Join(scratch, defaultDir)
-		command = "cd " + quote(scratch) + " && exec " + quote(program)
+		command = "cd " + proc.Quote(scratch) + " && exec " + proc.Quote(program)
 		complaints, err = l.build(ctx, program, system)
 	}
 	return func(ctx context.Context, stage task) (*result, error) {
@@ -132,9 +133,12 @@ func (l loop) conclude(ctx context.Context, list []task, unfinished *result) err
 // finale sends the learner to redis-cli, and sets their server beside the others.
 func (l loop) finale(ctx context.Context) error {
 	port := l.portBase + ownPort
-	start := "make run DIR=" + quote(l.shown()) + " ARGS=-redis"
+	start := "make run DIR=" + proc.Quote(l.shown()) + " ARGS=-redis"
 	if l.cmd != "" {
 		start = fmt.Sprintf("%s -redis -addr 127.0.0.1:%d", l.cmd, port)
+		if l.dir != l.root {
+			start = "cd " + proc.Quote(l.shown()) + " && " + start
+		}
 	}
 	l.printf("\n%s Start it, and talk to it from a second terminal:\n\n    %s\n    redis-cli -p %d\n\n",
 		term.Bold("That was the last stage: your loop serves Redis clients."), start, port)

@@ -24,6 +24,7 @@ type Overlay map[string]string
 // A Package is a folder of Go code, and how the go command is to see it.
 type Package struct {
 	Root, Dir string // the course's folder, and the package's
+	Top       string // the folder of its go.mod, if that is above Dir; see [ModuleTop]
 	Tags      []string
 	Files     Overlay
 	// System, unless it is "", asks for the model kernel and that system's files.
@@ -95,7 +96,7 @@ func (p Package) OverlayFlag(scratch string) (string, error) {
 			return "", err
 		}
 		for name, text := range module {
-			files[filepath.Join(p.Dir, name)] = text
+			files[p.atTop(name)] = text
 		}
 	}
 	dir, err := os.MkdirTemp(scratch, "overlay")

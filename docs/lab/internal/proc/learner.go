@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -83,4 +84,14 @@ func goFolder(root, typed string) (string, error) {
 		return "", fmt.Errorf("there is no Go program in %s; make new starts one", typed)
 	}
 	return dir, nil
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./-]+$`)
+
+// Quote returns text as one word for a shell.
+func Quote(text string) string {
+	if shellSafe.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -25,7 +25,7 @@ var (
 // Module returns a go.mod and go.sum for a learner's loop, under the name that
 // it has. They allow only the course's Go and x/sys, so no network is needed.
 func (p Package) Module() (map[string]string, error) {
-	theirs, _ := os.ReadFile(filepath.Join(p.Dir, "go.mod")) // there may be none
+	theirs, _ := os.ReadFile(p.atTop("go.mod")) // there may be none
 	name := cmp.Or(modfile.ModulePath(theirs), "myloop")
 	mod, err1 := course.ReadText(filepath.Join(p.Root, "go.mod"))
 	sum, err2 := course.ReadText(filepath.Join(p.Root, "go.sum"))
@@ -34,6 +34,27 @@ func (p Package) Module() (map[string]string, error) {
 		"go.sum": strings.Join(sysSums.FindAllString(sum, -1), "\n") + "\n",
 	}, errors.Join(err1, err2)
 }
+
+// ModuleTop returns the folder that holds all of the learner's program in dir. That
+// is dir, unless it imports from a module just above it, as cmd/server often does.
+func ModuleTop(root, dir string) string {
+	for _, up := range []string{".", "..", "../.."} {
+		top := filepath.Join(dir, up)
+		mod, err := os.ReadFile(filepath.Join(top, "go.mod"))
+		if err != nil {
+			continue
+		}
+		inModule, imported := regexp.MustCompile(`"`+regexp.QuoteMeta(modfile.ModulePath(mod))+`["/]`), false
+		WalkSources(dir, func(_ string, text []byte) { imported = imported || inModule.Match(text) })
+		if imported && top != root {
+			return top
+		}
+		break
+	}
+	return dir
+}
+
+func (p Package) atTop(name string) string { return filepath.Join(cmp.Or(p.Top, p.Dir), name) }
 
 // Workspace returns a go.work that holds only the module with this go.mod.
 func Workspace(goMod string) string { return goLine.FindString(goMod) + "\n\nuse .\n" }
@@ -46,7 +67,7 @@ func (p Package) has(name string) bool { return p.size(name) >= 0 }
 
 // size is -1 for a file that is not there.
 func (p Package) size(name string) int64 {
-	info, err := os.Stat(filepath.Join(p.Dir, name))
+	info, err := os.Stat(p.atTop(name))
 	if err != nil {
 		return -1
 	}
