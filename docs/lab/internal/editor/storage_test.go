@@ -112,7 +112,10 @@ func readsVersionOne(r reader) {
 func survivesStartingAgain(r reader) {
 	starter := r.code()
 	r.replace("package ", "// mine\npackage ")
-	r.version("samples", 2)
+	r.expect(".editor [name=file]", "exercise.go (edited)")
+	if r.version("samples", 2); strings.Contains(r.Text(".editor [name=file]"), "(edited)") {
+		r.tb.Error("our answer is marked as edited")
+	}
 	r.version("samples", 1)
 	if r.visit("split-lines"); r.code() != starter {
 		r.tb.Errorf("after starting again, a reload shows:\n%s", r.code())

@@ -126,7 +126,8 @@ class Desk {
   }
 
   #listFiles() {
-    const edited = this.edited(), inside = `${this.project.dir}/`;
+    const inside = `${this.project.dir}/`;
+    const edited = this.edited().filter((name) => !this.project.ours?.some(({ files }) => files[name] === this.files[name]));
     const option = (/** @type {string} */ name, /** @type {string} */ note) =>
       new Option((name.startsWith(inside) ? name.slice(inside.length) : name) + note, name, false, name === this.file);
     // The project's own files come first, and those of the packages that it imports after them.
