@@ -4,7 +4,6 @@ package stages
 
 import (
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -90,7 +89,8 @@ func echoCost(t *testing.T, p *steptest.Process, c *echocheck.Client) time.Durat
 }
 
 // costsTheSame compares the server, beside a crowd, with a copy that has one
-// client. They take turns, and the cheapest batch of each counts.
+// client. They take turns, and the batch a quarter of the way up counts: on a
+// busy machine the cheapest is luck, and the dearest are the machine's.
 func costsTheSame(t *testing.T, s check.Server, cause string, args ...string) {
 	t.Helper()
 	const fewestRounds, mostRounds = 8, 40
@@ -98,15 +98,18 @@ func costsTheSame(t *testing.T, s check.Server, cause string, args ...string) {
 	gatherCrowd(t, s)
 	twin := another(t, args...)
 	one, many := twin.Served(), s.Served()
-	alone, beside := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
-	for round := range mostRounds {
-		alone, beside = min(alone, echoCost(t, twin, one)), min(beside, echoCost(t, s.Process, many))
-		if round+1 >= fewestRounds && beside < 2*alone {
+	var alone, beside []time.Duration
+	quartile := func(costs []time.Duration) time.Duration { return slices.Sorted(slices.Values(costs))[len(costs)/4] }
+	for len(alone) < mostRounds {
+		alone, beside = append(alone, echoCost(t, twin, one)), append(beside, echoCost(t, s.Process, many))
+		if len(alone) >= fewestRounds && quartile(beside) < quartile(alone)*5/4 { // so close that more rounds would add nothing
 			return
 		}
 	}
-	fail(t, "an echo costs less than twice as much CPU time beside 4,000 silent clients", cause,
-		"it cost %v alone, and %v beside them", alone, beside)
+	if quartile(beside) >= 2*quartile(alone) {
+		fail(t, "an echo costs less than twice as much CPU time beside 4,000 silent clients", cause,
+			"it cost %v alone, and %v beside them", quartile(alone), quartile(beside))
+	}
 }
 
 // takesAsLong is a coarser costsTheSame, for where CPU time cannot be read. One
