@@ -26,6 +26,7 @@ var facts = []struct {
 	{"TheProgramIsSeenFromInside", inside},
 	{"EveryKindOfGoodbyeIsSeen", goodbyes},
 	{"ReloadReturnsToTheMoment", reloading},
+	{"ALateWriteOfTheAddressUndoesNoClick", lateAddress},
 	{"ActingInThePastForgetsTheFuture", branching},
 	{"TheKeyboardIsEnough", keyboard},
 	{"ShowMePlaysTheAnswer", showMe},
@@ -66,6 +67,16 @@ func everyMission(r reader) {
 			}
 		}
 	}
+}
+
+// The page writes its address from a timer, which may fire between a click and the news of it.
+func lateAddress(r reader) {
+	r.open("step=01")
+	if got := r.Eval(`(go({ step: "02" }), writeAddress(), location.hash)`); got != "#step=02" {
+		r.tb.Errorf("the address is %s", got)
+	}
+	r.Wait(`location.hash.includes("do=")`)
+	r.sees("#title", "2. ")
 }
 
 // A line that comes with the crowd does not show what a line costs.

@@ -12,6 +12,8 @@ const editor = document.querySelector(".editor") && new Editor(find(".editor"), 
   opened: (project) => go({ edit: project.id }),
 });
 let addressTimer = 0;
+/** The address as the page last read or wrote it. If it differs, the reader has moved on, and hashchange is on its way. */
+let known = "";
 /** @type {Record<string, string>} The address, but for the moment. It is replaced, and never changed. */
 let place = {};
 /** Whether the address can lead back to this moment. It cannot hold the reader's edits. */
@@ -28,10 +30,11 @@ function go(parts) { location.hash = addressOf(parts); }
 
 function writeAddress() {
   const { run, at, acts } = viewer, act = acts.findLastIndex((i) => i <= at);
-  if (!run) return;
+  if (!run || location.hash !== known) return;
   const escaped = (/** @type {string} */ move) => move.replace(/[%,]/g, encodeURIComponent);
   const moment = run instanceof Live ? { do: run.moves(at).map(escaped).join(",") } : { act: String(act + 1), call: String(at - acts[act] || "") };
   history.replaceState(null, "", addressOf(repeatable ? { ...place, ...moment } : place));
+  known = location.hash;
   if (!place.show) return;
   const others = catalogue.recordings.filter(({ name }) => name !== place.show);
   drawChips("#besides", [{ name: "", label: "nothing" }, ...others].map(({ name, label }) =>
@@ -166,7 +169,7 @@ async function showEditor(id, file) {
 async function route() {
   clearTimeout(addressTimer);
   const { do: moves, act, call, ...rest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1) || catalogue.first));
-  [place, repeatable] = [rest, true];
+  [place, repeatable, known] = [rest, true, location.hash];
   viewer.open();
   try {
     if (rest.show) await Promise.all([showEditor(), openRecording({ act, call })]);
