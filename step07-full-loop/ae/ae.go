@@ -9,8 +9,8 @@
 // A panic in a callback, hook, posted function or finalizer reaches the caller
 // of [Loop.Run], [Loop.ProcessEvents] or [Loop.Close]. The loop stays sound, so a
 // caller that recovers may run it again. A timer that panicked ends or repeats as
-// if it had returned, and the next turn serves the descriptors, timers and posts
-// that were not reached, even if the same callback panics again.
+// if it had returned, and the next turn does what was not reached. A descriptor
+// whose callback panics every time cannot hold up the other descriptors or the timers.
 package ae
 
 import (

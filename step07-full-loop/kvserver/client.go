@@ -80,7 +80,7 @@ func (c *client) isListening() bool {
 	return c.session != nil && (c.wait != nil || len(c.channels) > 0)
 }
 
-// pauseOutput is how much unsent output stops a client's requests from being run.
+// pauseOutput is the footprint of unsent output that stops a client's requests from being run.
 // They are still read: a client may write a whole pipeline before it reads
 // anything, and if we stopped reading too, each side would wait for the other.
 const pauseOutput = 128 << 10
@@ -89,7 +89,7 @@ const pauseOutput = 128 << 10
 func (c *client) canRun() bool {
 	// A pause saves nothing once the waiting requests outweigh the replies. And others
 	// fill a subscriber's output, so a pause would only stop it from leaving.
-	paused := c.out.Len() >= min(max(pauseOutput, c.in.Len()), c.out.Limit/2) && len(c.channels) == 0
+	paused := (c.out.Footprint() >= max(pauseOutput, c.in.Len()) || c.out.Len() >= c.out.Limit/2) && len(c.channels) == 0
 	return !paused && c.wait == nil && !c.growing && !c.out.Overflowed()
 }
 

@@ -53,11 +53,7 @@ func popMany(call *Call, end store.End) error {
 	}
 	count := int(min(wanted, int64(list.Len())))
 	call.Reply.Array(count)
-	for range count {
-		value, _, _ := call.Store.PopShared(key, end) // the list has that many
-		call.Reply.BulkShared(value)
-	}
-	return nil
+	return call.Store.PopMany(key, end, count, call.Reply.BulkShared)
 }
 
 func llen(call *Call) error {

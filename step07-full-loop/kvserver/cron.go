@@ -49,6 +49,7 @@ func (s *server) serverCron() {
 func (s *server) expireCycle() {
 	s.sweeping = false
 	var seen, removed int
+	before := s.store.ExpiryStats().Swept
 	for start := time.Now(); time.Since(start) < sweepTime; {
 		looked, freed := s.store.Sweep()
 		if looked == 0 {
@@ -57,9 +58,9 @@ func (s *server) expireCycle() {
 		seen, removed = seen+looked, removed+freed
 		s.releasesDue = 2 // see releaseMemory
 	}
-	// Out of time. If over one key in a hundred had expired, carry on once the
-	// clients have had as long. If not, the next serverCron is soon enough.
-	if removed*100 > seen {
+	// Out of time. If over one key in a hundred had expired, or a few large ones,
+	// carry on once the clients have had as long. If not, the next tick is soon enough.
+	if freed := s.store.ExpiryStats().Swept - before; removed*100+int(freed) > seen {
 		s.sweeping = true
 		s.loop.AddTimeEvent(ae.TimeEvent{After: sweepTime, Fire: s.expireCycle})
 	}
@@ -84,6 +85,7 @@ func (s *server) releaseMemory() {
 	}
 	s.released, s.releasesDue = s.uptime, s.releasesDue-1
 	if metric("/memory/classes/total:bytes")-metric("/memory/classes/heap/released:bytes") > smallHeap {
+		s.waiters, s.subscribers = s.waiters.shrunk(), s.subscribers.shrunk()
 		go debug.FreeOSMemory()
 	}
 }

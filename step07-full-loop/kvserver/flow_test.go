@@ -42,13 +42,19 @@ func TestAClientThatDoesNotReadIsPausedAndLosesNothing(t *testing.T) {
 }
 
 func TestRequestsDoNotPileUpBehindFewerReplies(t *testing.T) {
-	const sets = 4000 // 40 MB of them, behind 8 MiB of replies
-	f := start(t, Config{})
-	c := f.withLargeValue()
-	c.send("GET large\n" + strings.Repeat(array("SET", "k", large()[:10_000]), sets))
-	f.awaitKeys(2)
-	f.awaitSession("no more requests than replies", func(s *session) bool { return s.in.Len() <= s.out.Len() })
-	c.expect(bulk(large()) + strings.Repeat("+OK\r\n", sets))
+	const sets = 3000 // 30 MB of them, behind 10 MB of copied replies, or 80 MiB of shared ones
+	for value, gets := range map[string]int{large()[:10_000]: 1000, large(): 10} {
+		f := start(t, Config{})
+		c := f.dial()
+		c.ask(array("SET", "v", value), "+OK\r\n")
+		c.send(strings.Repeat("GET v\n", gets) + strings.Repeat(array("SET", "k", large()[:10_000]), sets))
+		f.awaitKeys(2)
+		f.awaitSession("the requests to run", func(s *session) bool { return s.in.Len() < 11<<20 })
+		for range gets {
+			c.expect(bulk(value))
+		}
+		c.expect(strings.Repeat("+OK\r\n", sets))
+	}
 }
 
 func TestAPipelineWrittenBeforeAnyReadingCompletes(t *testing.T) {

@@ -2,6 +2,7 @@ package kvserver
 
 import (
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -150,4 +151,43 @@ func TestServerCronRestsUntilThereIsWork(t *testing.T) {
 		t.Errorf("the key was freed only when the rest ended, after %v", took)
 	}
 	f.await("another rest", resting)
+}
+
+func TestSweepingGoesOnForFewKeysWithLargeValues(t *testing.T) {
+	start(t, Config{}).await("a cycle", func(s *server) bool {
+		value := make([]byte, store.Large)
+		for i := range 400_000 {
+			if key := []byte(strconv.Itoa(i)); i%200 == 0 {
+				s.store.SetShared(key, value, 1)
+			} else {
+				s.store.Set(key, nil, store.NoDeadline)
+			}
+		}
+		s.readClock()
+		if s.expireCycle(); !s.sweeping && s.store.ExpiryStats().Expiring > 0 {
+			t.Errorf("%d expired values must wait for the next tick", s.store.ExpiryStats().Expiring)
+		}
+		return true
+	})
+}
+
+func TestARegistryThatHasEmptiedGivesItsMemoryBack(t *testing.T) {
+	f := start(t, Config{})
+	f.await("a release", func(s *server) bool {
+		c, at := new(client), places{}
+		for i := range 200_000 {
+			s.subscribers.join(c, strconv.Itoa(i), at)
+		}
+		s.subscribers.leaveAll(at)
+		s.subscribers.join(c, "stays", places{})
+		runtime.GC()
+		before := metric("/gc/heap/live:bytes")
+		s.released, s.releasesDue = -releaseEvery, 1
+		s.releaseMemory()
+		runtime.GC()
+		if after := metric("/gc/heap/live:bytes"); after > before-4<<20 || s.subscribers["stays"] == nil {
+			t.Errorf("the heap went from %d bytes to %d, with %d channels", before, after, len(s.subscribers))
+		}
+		return true
+	})
 }

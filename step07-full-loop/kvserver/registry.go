@@ -1,6 +1,9 @@
 package kvserver
 
-import "container/list"
+import (
+	"container/list"
+	"maps"
+)
 
 // A registry holds, for each name, a queue of clients in the order they came.
 // Clients wait on keys in one, and subscribe to channels in another.
@@ -36,4 +39,13 @@ func (r registry) leaveAll(at places) {
 	for name := range at {
 		r.leave(name, at)
 	}
+}
+
+// shrunk returns a copy of r, if that is quick to make. A Go map keeps all the
+// memory that it has ever needed.
+func (r registry) shrunk() registry {
+	if len(r) > 10_000 {
+		return r
+	}
+	return maps.Collect(maps.All(r))
 }

@@ -27,11 +27,15 @@ type block struct {
 type Buffer struct {
 	full     []block
 	fullSize int   // bytes in those
+	shared   int   // of those, the bytes that were not copied
 	last     block // the one being filled
 }
 
 // Len returns the number of bytes queued.
 func (b *Buffer) Len() int { return b.fullSize + len(b.last.data) }
+
+// Footprint returns about how much memory they take, not counting what is shared.
+func (b *Buffer) Footprint() int { return b.Len() - b.shared + len(b.full)*minBlock }
 
 // Front appends to blocks the first n bytes, or as many as there are, in at most
 // 1,024 blocks, the limit for one system call. They are valid until the next change.
@@ -70,6 +74,7 @@ func (b *Buffer) Append(data []byte) {
 func (b *Buffer) Share(data []byte) {
 	b.seal()
 	b.fullSize += len(data)
+	b.shared += len(data)
 	if n := len(b.full); n > 0 && isNextTo(b.full[n-1].data, data) {
 		b.full[n-1].data = b.full[n-1].data[:len(b.full[n-1].data)+len(data)]
 	} else {
@@ -89,6 +94,9 @@ func (b *Buffer) Consume(n int) {
 		first := &b.full[0]
 		taken := min(n, len(first.data))
 		first.data, b.fullSize, n = first.data[taken:], b.fullSize-taken, n-taken
+		if first.borrowed == nil {
+			b.shared -= taken
+		}
 		if len(first.data) > 0 {
 			return
 		}

@@ -108,6 +108,7 @@ func (w *Writer) Take(other *Writer) {
 	if w.Fits(other.Len()) {
 		w.seal()
 		w.full, w.fullSize = append(w.full, other.full...), w.fullSize+other.fullSize
+		w.shared += other.shared
 		w.Append(other.last.data)
 	}
 	other.Reset()

@@ -58,6 +58,8 @@ func (s *Store) sweepShard(sh *shard) {
 	for i := range sh.slots {
 		// A removal may move another key into this slot.
 		for s.isPast(sh.slots[i].deadline) {
+			value, list := sh.value(i)
+			s.swept += int64(len(value) + list.Len())
 			s.remove(sh, i)
 			s.expired++
 		}
@@ -66,16 +68,17 @@ func (s *Store) sweepShard(sh *shard) {
 	sh.tidy(shrinking) // its caller watches the clock
 }
 
-// ExpiryStats are the figures that INFO gives about deadlines.
+// ExpiryStats are figures about deadlines. INFO gives most of them.
 type ExpiryStats struct {
 	Expiring   int   // keys that have a deadline
 	AverageTTL int64 // of those keys, in milliseconds
 	Expired    int64 // keys ever removed for being past their deadline
+	Swept      int64 // bytes of the strings that Sweep has removed, and elements of the lists
 }
 
 // ExpiryStats returns the current figures.
 func (s *Store) ExpiryStats() ExpiryStats {
-	stats := ExpiryStats{Expiring: s.expiring, Expired: s.expired}
+	stats := ExpiryStats{Expiring: s.expiring, Expired: s.expired, Swept: s.swept}
 	if s.expiring > 0 {
 		stats.AverageTTL = int64(max(0, s.deadlineSum/float64(s.expiring)-float64(s.now)))
 	}

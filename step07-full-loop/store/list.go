@@ -92,21 +92,34 @@ func (s *Store) Pop(key []byte, end End) (value string, found bool, err error) {
 
 // PopShared is Pop without the copy.
 func (s *Store) PopShared(key []byte, end End) (value []byte, found bool, err error) {
+	err = s.PopMany(key, end, 1, func(element []byte) { value, found = element, true })
+	return value, found, err
+}
+
+// PopMany is PopShared for up to count elements. It gives them to each, which must
+// not use the store.
+func (s *Store) PopMany(key []byte, end End, count int, each func([]byte)) error {
 	packed, list, err := s.findList(key)
-	switch list {
-	case nil:
-		return nil, false, err
-	case isShort:
-		value, packed = packed.pop(end)
-	default:
-		value, packed = list.pop(end), list.pack(s.scratch[:0])
+	if list == nil {
+		return err
+	}
+	for value := []byte(nil); count > 0 && len(packed)+list.size > 0; count-- {
+		if list == isShort {
+			value, packed = packed.pop(end)
+		} else {
+			value = list.pop(end)
+		}
+		each(value)
+	}
+	if list != isShort {
+		packed = list.pack(s.scratch[:0])
 	}
 	if len(packed) > 0 {
 		s.put(key, packed, isShort, KeepDeadline)
 	} else if list.size == 0 {
 		s.Delete(key)
 	}
-	return value, true, nil
+	return nil
 }
 
 // Len returns the number of elements. A nil List has none.

@@ -31,14 +31,14 @@ type Store struct {
 	seed   maphash.Seed // random, so that no client can choose keys that collide
 	now    int64
 
-	keys        int
-	expiring    int     // keys that have a deadline
-	deadlineSum float64 // of those keys
-	expired     int64
-	nextToSweep int
-	moved       int // see Moved
-	scratch     [maxShort]byte
-	prefetched  uint32 // never used, but the compiler drops reads that go nowhere
+	keys           int
+	expiring       int     // keys that have a deadline
+	deadlineSum    float64 // of those keys
+	expired, swept int64
+	nextToSweep    int
+	moved          int // see Moved
+	scratch        [maxShort]byte
+	prefetched     uint32 // never used, but the compiler drops reads that go nowhere
 }
 
 // New returns an empty Store.

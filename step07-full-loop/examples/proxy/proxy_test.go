@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net"
@@ -108,6 +109,15 @@ func TestAReplyArrivesThoughTheClientWritesToAServerThatHasClosed(t *testing.T) 
 	steptest.Must(t, c.Send(echocheck.Numbered()))
 	steptest.Must(t, c.Expect(reply))
 	steptest.Must(t, c.ExpectEOF())
+}
+
+func TestAnUploadToAServerThatHasClosedFails(t *testing.T) {
+	steptest.Must(t, child.Watchable())
+	c := steptest.Start(t, "-to", upstream(t, func(net.Conn) {})).Dial()
+	steptest.Must(t, c.ExpectEOF())
+	if c.Send(bytes.Repeat(echocheck.Numbered(), 3)) == nil { // more than the buffers on the way hold
+		t.Error("24 MiB were taken, and nobody read them")
+	}
 }
 
 func TestAServerThatNeverStopsSendingIsToldThatItsClientHasClosed(t *testing.T) {

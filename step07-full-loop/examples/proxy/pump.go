@@ -87,9 +87,10 @@ func (p *pump) check(err error) bool {
 func (p *pump) discard() {
 	const every, longest = 100 * time.Millisecond, 30 * time.Second
 	t, deadline := p.tunnel, time.Now().Add(longest)
+	delivered := func() bool { return t.finished == 1 && sock.Delivered(p.from) }
 	p.loop.RemoveTimeEvent(t.timer)
 	t.timer = p.loop.AddTimeEvent(ae.TimeEvent{Every: every, Fire: func() {
-		if t.finished == 1 && sock.Delivered(p.from) {
+		if delivered() {
 			p.close(t)
 		} else if time.Now().After(deadline) {
 			p.abort(t, unix.EPIPE)
@@ -97,7 +98,9 @@ func (p *pump) discard() {
 	}})
 	p.loop.RemoveFileEvent(p.to, ae.Writable)
 	p.check(p.loop.AddFileEvent(p.from, ae.Readable, func(int) {
-		if n, err := unix.Read(p.from, p.buf[:]); p.check(err) && n == 0 {
+		if delivered() {
+			p.close(t) // with input unread, which tells the sender that it was lost
+		} else if n, err := unix.Read(p.from, p.buf[:]); p.check(err) && n == 0 {
 			p.loop.RemoveTimeEvent(t.timer) // with no more input, an ordinary close is safe
 			p.finish()
 		}
