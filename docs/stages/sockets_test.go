@@ -4,10 +4,12 @@ package stages
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -32,6 +34,10 @@ func TestStage01Listen(t *testing.T) {
 			must(t, "three clients, one after another, can connect to "+s.Addr, err,
 				"listen was not called, the port printed is not the real one, or main returns where it should accept in a loop")
 			time.Sleep(moment)
+			c.Patience = time.Millisecond
+			if _, err := c.Receive(make([]byte, 1)); child.OnModel() && errors.Is(err, syscall.ECONNRESET) {
+				must(t, "a client can connect to "+s.Addr, err, "listen was not called") // the model's port is open from bind onwards
+			}
 			c.Close()
 		}
 	})
@@ -49,7 +55,7 @@ func TestStage01Listen(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 5*check.Patience) // it may have to compile first
 		defer cancel()
 		if second.Await(ctx, listens) == nil || ctx.Err() != nil {
-			fail(t, expected, "the error from bind is ignored, or the port in -addr is not used",
+			fail(t, expected, "the error from bind is ignored, SO_REUSEPORT is set, or the port in -addr is not used",
 				"it carried on, and printed %s", check.Show(second.Output()))
 		} else if second.Wait() == nil {
 			fail(t, expected, "main returns after the error; use log.Fatal", "its status was 0")

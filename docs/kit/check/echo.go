@@ -70,6 +70,8 @@ func (m Mode) Run(t *testing.T, names ...string) {
 			err := c.Run(s.Target())
 			if failure, ok := errors.AsType[*echocheck.Failure](err); ok && m.Hunt {
 				err = failure.Happened
+			} else if ok && echocheck.Soon(Patience/100, s.Exited) {
+				failure.Cause = "the server ended; see what it printed"
 			} else if ok {
 				failure.Cause = cmp.Or(own[failure.Cause], failure.Cause)
 			}

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 )
 
@@ -58,6 +59,9 @@ func (k *Kernel) Shutdown(fd, how int) error {
 // SetOption is setsockopt(2).
 func (k *Kernel) SetOption(fd int, option Option, value int) error {
 	return k.onAnySocket(&Call{Name: "setsockopt", FD: fd, Op: fmt.Sprint(option, "=", value)}, func(s anySocket) error {
+		if _, tcp := s.(*socket); tcp && !slices.Contains([]int{0, 1, 6, 41}, option.Level) { // IP, socket, TCP and IPv6
+			return syscall.ENOPROTOOPT
+		}
 		size := 2 * min(max(value, 1024), 208<<10) // Linux doubles it too, within limits
 		switch receive, send := s.buffers(); option {
 		case PendingError:

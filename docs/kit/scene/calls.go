@@ -16,6 +16,8 @@ type ledger struct {
 	open     map[int]*client       // by descriptor
 	interest map[int]kernel.Events // what epoll or kqueue has been told
 	edge     bool                  // it has asked for edge triggering
+	instance bool                  // it has made an epoll instance or a kqueue
+	full     bool                  // the last accept found the descriptor table full
 	// ready holds what the last wait reported, and the clients accepted since.
 	// It is nil if there has been no wait, or the last one failed.
 	ready     map[int]bool
@@ -96,6 +98,9 @@ func (s *stage) judge(call *kernel.Call) {
 	case errors.Is(call.Err, syscall.EBADF) && call.FD >= 0 && (reads(call) || writes(call) || call.Name == "close"):
 		s.fail("no use of a descriptor after it is closed, as its number may soon be another client's",
 			"a client is closed but not forgotten, or is closed in two places", "%s", blame(call))
+	case !s.instance && slices.Contains([]string{"epoll_ctl", "epoll_wait", "kevent"}, call.Name):
+		s.fail("the server makes its epoll instance or kqueue each time that it starts",
+			"it is made once, in a package's variable; but each scene has a new kernel, so make it inside serve", "%s", blame(call))
 	case s.WaitsWith != "" && call.Waits && call.Name != s.WaitsWith:
 		s.fail("the server waits in "+s.WaitsWith, "", "%s", blame(call))
 	case s.Deletes && call.Name == "close" && c != nil && watched:
@@ -106,18 +111,25 @@ func (s *stage) judge(call *kernel.Call) {
 		s.fail("the server sleeps until a client needs it", "the wait has a timeout, though nothing is due at any time; wait for ever",
 			"%s woke for nothing", blame(call))
 	case !s.NeverIdle && s.fruitless > 300+4*len(s.open):
-		s.fail("the server sleeps when it has nothing to do",
-			"it does not wait, or waits for something that is always true, such as room to write when nothing is owed",
-			"it made %d calls in a row that moved no bytes", s.fruitless)
+		cause := "it does not wait, or waits for something that is always true, such as room to write when nothing is owed"
+		if s.full {
+			cause = "accept fails with EMFILE and leaves the client queued, so the listener stays ready; ln.AcceptPending deals with that"
+		}
+		s.fail("the server sleeps when it has nothing to do", cause, "it made %d calls in a row that moved no bytes", s.fruitless)
 	}
 }
 
 func (s *stage) judgeThrift(call *kernel.Call) {
-	unreported := errors.Is(call.Err, syscall.EAGAIN) && s.ready != nil && !s.ready[call.FD]
+	unreported := errors.Is(call.Err, syscall.EAGAIN) && s.ready != nil && !s.ready[call.FD] &&
+		s.interest[call.FD]&kernel.Edge == 0 // an edge-triggered loop must remember what it has not finished
 	switch c := s.open[call.FD]; {
 	case unreported && call.Name == "accept":
 		s.fail("accept only when the wait has reported the listener",
 			"the loop accepts in every turn, or looks at more events than the wait returned", "%s, with nobody waiting", blame(call))
+	case unreported && c != nil && writes(call):
+		s.fail("write to a stalled client only when the wait has reported it",
+			"the loop steps every client that is owed bytes, whether or not it has room",
+			"%s, though the wait did not report %s", blame(call), c.Name)
 	case unreported && c != nil && reads(call):
 		s.fail("read only the clients that the wait has reported",
 			"the loop walks every client, or all of events and not just events[:n]; the rest are left over from earlier turns",
@@ -125,7 +137,8 @@ func (s *stage) judgeThrift(call *kernel.Call) {
 	}
 	for op, change := range changes(call) {
 		// Edge-triggered and one-shot interest has reasons to be repeated, and in a wait it costs no call.
-		if !call.Waits && (op == "MOD" || op == "ADD") && change.Events&^kernel.PeerClosed == kernel.In && s.interest[change.FD] == change.Events {
+		if !call.Waits && (op == "MOD" || op == "ADD" && call.Name == "kevent") &&
+			change.Events&^kernel.PeerClosed == kernel.In && s.interest[change.FD] == change.Events {
 			s.fail("the kernel is told only when what a client waits for has changed",
 				"the loop tells it after every event; the kernel remembers, so compare WantsWrite before and after the step",
 				"%s changed nothing", blame(call))
@@ -150,6 +163,7 @@ func changes(call *kernel.Call) iter.Seq2[string, kernel.Event] {
 // account brings the ledger up to date.
 func (s *stage) account(call *kernel.Call) {
 	for op, change := range changes(call) {
+		s.changed.Broadcast() // it may have woken a wait in another goroutine
 		s.edge = s.edge || change.Events&kernel.Edge != 0
 		switch {
 		case op == "DEL":
@@ -163,6 +177,10 @@ func (s *stage) account(call *kernel.Call) {
 		}
 	}
 	s.fruitless++
+	s.instance = s.instance || strings.HasPrefix(call.Name, "epoll_create") || call.Name == "kqueue"
+	if call.Name == "accept" {
+		s.full = errors.Is(call.Err, syscall.EMFILE)
+	}
 	switch {
 	case call.Waits && call.Err != nil:
 		s.ready = nil

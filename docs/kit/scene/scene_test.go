@@ -37,7 +37,7 @@ func (l *loop) serve(ln *sock.Listener) error {
 	l.epfd, _ = unix.EpollCreate1(0)
 	l.control(unix.EPOLL_CTL_ADD, ln.FD)
 	events, timeout := make([]unix.EpollEvent, 8), map[string]int{"timeout": 101, "spin": 1}[l.quirk]-1
-	for {
+	for unfinished := events[:0]; ; {
 		n, err := unix.EpollWait(l.epfd, events, timeout)
 		switch {
 		case err != nil && l.quirk == "EINTR":
@@ -49,7 +49,12 @@ func (l *loop) serve(ln *sock.Listener) error {
 		case l.quirk == "nap":
 			time.Sleep(time.Second)
 		}
-		for _, event := range events[:n] {
+		ready := events[:n]
+		if l.quirk == "edge list" { // it comes back to those that it may not have finished
+			ready, unfinished = slices.Concat(ready, unfinished), slices.Clone(ready)
+			unfinished = slices.DeleteFunc(unfinished, func(e unix.EpollEvent) bool { return int(e.Fd) == ln.FD })
+		}
+		for _, event := range ready {
 			if _, known := l.owed[int(event.Fd)]; known {
 				l.step(int(event.Fd))
 			}
@@ -88,7 +93,7 @@ func (l *loop) step(fd int) {
 		n = len(l.owed[fd])
 	}
 	l.owed[fd] = l.owed[fd][max(n, 0):]
-	if owing != (len(l.owed[fd]) > 0) && l.quirk != "no MOD" || slices.Contains([]string{"MOD", "one-shot", "edge"}, l.quirk) {
+	if owing != (len(l.owed[fd]) > 0) && l.quirk != "no MOD" || slices.Contains([]string{"MOD", "one-shot", "edge", "edge list"}, l.quirk) {
 		l.control(unix.EPOLL_CTL_MOD, fd)
 	}
 }
@@ -114,7 +119,7 @@ func (l *loop) control(op, fd int) {
 		event.Events &^= unix.EPOLLOUT
 	}
 	if _, isClient := l.owed[fd]; isClient {
-		event.Events |= map[string]uint32{"one-shot": unix.EPOLLONESHOT, "edge": unix.EPOLLET}[l.quirk]
+		event.Events |= map[string]uint32{"one-shot": unix.EPOLLONESHOT, "edge": unix.EPOLLET, "edge list": unix.EPOLLET}[l.quirk]
 	}
 	_ = unix.EpollCtl(l.epfd, op, fd, &event)
 }
@@ -134,10 +139,33 @@ func firstFailure(t *testing.T, server Server) (*stage, script) {
 }
 
 func TestScenesPassEveryRightDesign(t *testing.T) {
-	for _, quirk := range []string{"none", "early read", "one-shot", "edge", "nap"} {
+	for _, quirk := range []string{"none", "early read", "one-shot", "edge", "edge list", "nap"} {
 		t.Run(quirk, func(t *testing.T) { Play(t, with(quirk)) })
 	}
 	t.Run("a goroutine for each client", func(t *testing.T) { Play(t, Server{Serve: threads}) })
+	t.Run("a goroutine that accepts", func(t *testing.T) { Play(t, Server{Serve: acceptor, Thrifty: true}) })
+}
+
+func acceptor(ln *sock.Listener) error {
+	l, lock := &loop{owed: map[int][]byte{}}, make(chan struct{}, 1)
+	l.epfd, _ = unix.EpollCreate1(0)
+	go func() {
+		for fd, err := ln.Accept(); err == nil; fd, err = ln.Accept() {
+			_ = unix.SetNonblock(fd, true)
+			lock <- struct{}{}
+			l.owed[fd] = nil
+			l.control(unix.EPOLL_CTL_ADD, fd)
+			<-lock
+		}
+	}()
+	for events := make([]unix.EpollEvent, 8); ; {
+		n, _ := unix.EpollWait(l.epfd, events, -1)
+		for _, event := range events[:max(n, 0)] {
+			lock <- struct{}{}
+			l.step(int(event.Fd))
+			<-lock
+		}
+	}
 }
 
 func threads(ln *sock.Listener) error {

@@ -40,7 +40,7 @@ func (b *builder) lacks() error {
 	if lines == nil {
 		return nil
 	}
-	return errors.New(strings.Join(lines, "\n") + "\ndocs/model-kernel.md lists what it has")
+	return errors.New(strings.Join(lines, "\n") + "\nif that is spelled right, see what the model has: docs/model-kernel.md")
 }
 
 // wanted reports whether path is in or below one of Dirs. A step's exercises are not part of it.

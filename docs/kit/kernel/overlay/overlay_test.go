@@ -109,8 +109,16 @@ func TestWhatTheModelLacksIsNamedWithItsLine(t *testing.T) {
 	const uses = "package main\n\nimport sys \"golang.org/x/sys/unix\"\n\nvar a, b = sys.Read, sys.TimerfdCreate\n"
 	dir := module(t, map[string]string{"main.go": uses, "main_test.go": uses, "bsd.go": "//go:build !linux\n\n" + uses})
 	_, err := overlay.Build(overlay.Options{Root: root, Dirs: []string{dir}, Out: t.TempDir()})
-	want := filepath.Join(dir, "main.go") + ":5: the model kernel has no sys.TimerfdCreate\ndocs/model-kernel.md lists what it has"
+	want := filepath.Join(dir, "main.go") + ":5: the model kernel has no sys.TimerfdCreate\n" +
+		"if that is spelled right, see what the model has: docs/model-kernel.md"
 	if err == nil || err.Error() != want {
+		t.Errorf("got %v\nwant %s", err, want)
+	}
+}
+
+func TestADescriptorFromPackageOSIsRefusedWithItsLine(t *testing.T) {
+	_, _, err := overlay.Rewriter{}.Rewrite("a.go", []byte("package p\n\nimport \"os\"\n\nvar a, b = os.Args, os.NewFile(3, ``)\n"))
+	if want := "a.go:5: the model kernel cannot share descriptors with os.NewFile; use package unix"; err == nil || err.Error() != want {
 		t.Errorf("got %v\nwant %s", err, want)
 	}
 }

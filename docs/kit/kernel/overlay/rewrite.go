@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	imports      = regexp.MustCompile(`"(` + realUnix + `|syscall|os/signal)"`)
+	imports      = regexp.MustCompile(`"(` + realUnix + `|syscall|os|os/signal)"`)
 	buildLine    = regexp.MustCompile(`(?m)^//go:build .*`)
 	buildTag     = regexp.MustCompile(`[\w.]+`)
 	systemTag    = regexp.MustCompile(`^(` + systems + `)$`)
@@ -151,6 +151,14 @@ func (r Rewriter) redirect(name string, text []byte) (_ []byte, lacks error) {
 		local, target := path.Base(imported), targets[imported]
 		if spec.Name != nil {
 			local = spec.Name.Name
+		}
+		if imported == "os" && !r.Kit && !isTest(name) {
+			for _, use := range selections(file, local) {
+				if use.Name == "NewFile" || use.Name == "Pipe" {
+					lacks = errors.Join(lacks, fmt.Errorf("%s:%d: the model kernel cannot share descriptors with os.%s; use package unix",
+						name, files.Position(use.Pos()).Line, use.Name))
+				}
+			}
 		}
 		if target == "" {
 			continue

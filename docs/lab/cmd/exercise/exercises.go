@@ -98,13 +98,13 @@ func advise(e catalogue.Exercise, r *result) {
 
 func (exercises) again(list []task, current task) []task { return list[slices.Index(list, current):] }
 
-func (exercises) command(e task) string { return "make exercise " + e.option }
+func (x exercises) command(e task) string { return x.make("exercise") + " " + e.option }
 
 func (x exercises) conclude(_ context.Context, list []task, unfinished *result) error {
 	switch {
 	case unfinished != nil:
 	case len(list) == 1:
-		x.printf("\nCompare with ours: make solution %s. Carry on: make exercise\n", list[0].option)
+		x.printf("\nCompare with ours: make solution %s. Carry on: %s\n", list[0].option, x.make("exercise"))
 	default:
 		x.printf("\nThere is nothing left to do here.\n")
 	}

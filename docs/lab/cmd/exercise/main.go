@@ -179,6 +179,15 @@ func become(command []string, err error) error {
 	return term.Exec(command)
 }
 
+// make starts a command for the learner to type. It repeats KERNEL=model, without
+// which a Mac would build kqueue.go and not epoll.go.
+func (t tool) make(target string) string {
+	if t.model {
+		return "make " + target + " KERNEL=model"
+	}
+	return "make " + target
+}
+
 func (t tool) printf(format string, args ...any) {
 	term.ClearProgress()
 	fmt.Fprintf(t.out, format, args...)

@@ -96,13 +96,7 @@ func (loop) again(list []task, current task) []task {
 	return append([]task{current}, others...)
 }
 
-// command repeats KERNEL=model, without which a Mac would build kqueue.go and not epoll.go.
-func (l loop) command(task) string {
-	if l.model {
-		return "make stage KERNEL=model" + l.options()
-	}
-	return "make stage" + l.options()
-}
+func (l loop) command(task) string { return l.make("stage") + l.options() }
 
 func (l loop) conclude(ctx context.Context, list []task, unfinished *result) error {
 	all, err := l.stages()
