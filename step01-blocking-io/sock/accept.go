@@ -63,7 +63,10 @@ func (l *Listener) AcceptPending() []int {
 func (l *Listener) Drain() (fds []int) {
 	defer l.Close()
 	for range unix.SOMAXCONN/maxAccepts + 1 {
-		fds = append(fds, l.AcceptPending()...)
+		batch := l.AcceptPending()
+		if fds = append(fds, batch...); len(batch) == 0 {
+			break
+		}
 	}
 	return fds
 }
