@@ -174,7 +174,11 @@ func (b *block) size(i int) int {
 func (l *List) push(end End, value []byte) {
 	b := l.ends[end]
 	if b == nil || b.bytes()+len(value) > blockSize {
-		b = new(block)
+		full := b
+		if b = new(block); full != nil && l.size > 4*len(full.sizes) && len(full.sizes) > 1 {
+			// The list is long, so expect another block like the last, and save growing it.
+			b.data, b.sizes = roomy([]byte(nil), len(full.data)), roomy([]uint16(nil), len(full.sizes))
+		}
 		if b.next[1-end] = l.ends[end]; l.size == 0 {
 			l.ends[1-end] = b
 		} else {
@@ -185,10 +189,18 @@ func (l *List) push(end End, value []byte) {
 	if len(value) >= Large {
 		b.data = value
 	} else { // at index 0 for Left, and after the last for Right
-		b.data = slices.Insert(b.data, int(end)*len(b.data), value...)
+		b.data = slices.Insert(roomy(b.data, len(value)), int(end)*len(b.data), value...)
 	}
-	b.sizes = slices.Insert(b.sizes, int(end)*len(b.sizes), uint16(len(value)))
+	b.sizes = slices.Insert(roomy(b.sizes, 1), int(end)*len(b.sizes), uint16(len(value)))
 	l.size++
+}
+
+// roomy is [slices.Grow], but leaves an eighth spare, where that may leave half.
+func roomy[T byte | uint16](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(slices.Grow([]T(nil), len(s)+len(s)/8+n), s...)
 }
 
 func (l *List) pop(end End) (value []byte) {

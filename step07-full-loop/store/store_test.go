@@ -317,3 +317,19 @@ func TestAListThatShrinksGivesItsMemoryBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAListsBlocksHaveLittleRoomToSpare(t *testing.T) {
+	for _, items := range []int{40, 70, 300, 20_000} {
+		var list List
+		for range items {
+			list.push(Right, []byte("an item."))
+		}
+		var held int
+		for b := list.ends[Left]; b != nil; b = b.next[Right] {
+			held += cap(b.data) + 2*cap(b.sizes)
+		}
+		if held > items*10*5/4 {
+			t.Errorf("%d items of 8 bytes hold %d", items, held)
+		}
+	}
+}
