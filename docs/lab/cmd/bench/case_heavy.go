@@ -69,9 +69,20 @@ var heavyCases = []benchCase{
 			t.fill(t.size(1_000_000), func(i int) call { return ask(integer(2), "RPUSH", key(i), "abc", "def") })
 		})
 	}},
+	{name: "midlists", title: "200,000 lists of forty 8-byte items are made", run: func(t *trial) {
+		items := slices.Repeat([]string{"an item."}, 40)
+		t.watch(func() {
+			t.fill(t.size(200_000), func(i int) call { return ask(integer(len(items)), append([]string{"RPUSH", key(i)}, items...)...) })
+		})
+	}},
 	{name: "overwrite", title: "A 20 KB value is overwritten 50,000 times", run: func(t *trial) {
 		set := ask(okay, "SET", "page", pattern(20_000))
 		t.watch(func() { t.pipeline(t.size(50_000), 16, same(set)) })
+	}},
+	{name: "delete", title: "600,000 values of 950 bytes are deleted one by one", run: func(t *trial) {
+		n, value := t.size(600_000), pattern(950)
+		t.fill(n, func(i int) call { return ask(okay, "SET", key(i), value) })
+		t.watch(func() { t.fill(n, func(i int) call { return ask(integer(1), "DEL", key(i)) }) })
 	}},
 	{name: "flush", title: "FLUSHALL removes a million keys", run: func(t *trial) {
 		t.fill(t.size(1_000_000), setKey)

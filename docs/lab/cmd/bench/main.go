@@ -23,7 +23,7 @@ import (
 	"eventloop/docs/lab/internal/term"
 )
 
-// usualRounds is for all but the heavy cases, which get one.
+// usualRounds is for all but the heavy cases, which get one unless they are to be published.
 const usualRounds = 3
 
 type options struct {

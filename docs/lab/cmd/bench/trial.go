@@ -44,7 +44,7 @@ func (b *bench) runCase(ctx context.Context, c benchCase) (*results, error) {
 		r.note = fmt.Sprintf("There was room for only %d clients, not %d.\n", b.room, wanted)
 	}
 	rounds := cmp.Or(b.rounds, usualRounds)
-	if c.in(heavyCases) {
+	if c.in(heavyCases) && !b.publish {
 		rounds = cmp.Or(b.rounds, 1)
 	}
 	for round := range rounds {
