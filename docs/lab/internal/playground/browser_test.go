@@ -77,6 +77,10 @@ func lateAddress(r reader) {
 	}
 	r.Wait(`location.hash.includes("do=")`)
 	r.sees("#title", "2. ")
+	// Nor may the layout wait for that timer.
+	if r.Eval(`(history.replaceState(null, "", "#show=step03"), route()).then(() => document.querySelector("#besides").children.length)`) == "0" {
+		r.tb.Error("a recording is ready before its row of comparisons")
+	}
 }
 
 // A line that comes with the crowd does not show what a line costs.

@@ -3,6 +3,7 @@
 const lessons = catalogue.lessons ?? [];
 const option = /** @type {HTMLInputElement} */ (find("#option input"));
 const viewer = new Viewer(() => {
+  if (place.show) drawBesides();
   clearTimeout(addressTimer); // browsers limit how often a page may change its address
   addressTimer = setTimeout(writeAddress, 50);
 });
@@ -28,15 +29,22 @@ function addressOf(parts) {
 /** @param {Record<string, string | undefined>} parts */
 function go(parts) { location.hash = addressOf(parts); }
 
-function writeAddress() {
+/** Returns the parts of the address that say which frame is shown. */
+function momentNow() {
   const { run, at, acts } = viewer, act = acts.findLastIndex((i) => i <= at);
-  if (!run || location.hash !== known) return;
   const escaped = (/** @type {string} */ move) => move.replace(/[%,]/g, encodeURIComponent);
-  const moment = run instanceof Live ? { do: run.moves(at).map(escaped).join(",") } : { act: String(act + 1), call: String(at - acts[act] || "") };
-  history.replaceState(null, "", addressOf(repeatable ? { ...place, ...moment } : place));
+  return run instanceof Live ? { do: run.moves(at).map(escaped).join(",") } : { act: String(act + 1), call: String(at - acts[act] || "") };
+}
+
+function writeAddress() {
+  if (!viewer.run || location.hash !== known) return;
+  history.replaceState(null, "", addressOf(repeatable ? { ...place, ...momentNow() } : place));
   known = location.hash;
-  if (!place.show) return;
-  const others = catalogue.recordings.filter(({ name }) => name !== place.show);
+}
+
+/** These are drawn with the frame. Any later, and they would move the buttons under the reader's finger. */
+function drawBesides() {
+  const others = catalogue.recordings.filter(({ name }) => name !== place.show), moment = momentNow();
   drawChips("#besides", [{ name: "", label: "nothing" }, ...others].map(({ name, label }) =>
     ({ label, href: addressOf({ ...place, ...moment, beside: name }), current: name === (place.beside ?? "") })));
 }
