@@ -112,9 +112,10 @@ func readsVersionOne(r reader) {
 func survivesStartingAgain(r reader) {
 	starter := r.code()
 	r.replace("package ", "// mine\npackage ")
-	r.expect(".editor [name=file]", "exercise.go (edited)")
-	if r.version("samples", 2); strings.Contains(r.Text(".editor [name=file]"), "(edited)") {
-		r.tb.Error("our answer is marked as edited")
+	const marked = `document.querySelector(".editor [name=file]").textContent.includes("(edited)")`
+	mine := r.Eval(marked)
+	if r.version("samples", 2); mine != "true" || r.Eval(marked) != "false" {
+		r.tb.Errorf("marked as edited: the reader's code, %s; our answer, %s", mine, r.Eval(marked))
 	}
 	r.version("samples", 1)
 	if r.visit("split-lines"); r.code() != starter {
