@@ -4,7 +4,6 @@
 package ae
 
 import (
-	"cmp"
 	"slices"
 
 	"eventloop/step05-file-events/poller"
@@ -23,11 +22,11 @@ func (l *Loop) dispatch(fired []poller.Fired) (ran int) {
 	return ran
 }
 
-// processAfterPanic serves the descriptor that panicked last of all, and runs the
-// timers even if it panics again. Otherwise it could keep the rest waiting for ever.
+// processAfterPanic starts after the descriptor that panicked, and comes round to it
+// last. It runs the timers even after another panic. So nothing waits for ever.
 func (l *Loop) processAfterPanic(flags Flags, fired []poller.Fired) int {
-	place := func(f poller.Fired) uint { return uint(f.FD - l.serving - 1) } // lower numbers wrap round to the end
-	slices.SortFunc(fired, func(a, b poller.Fired) int { return cmp.Compare(place(a), place(b)) })
+	next := 1 + slices.IndexFunc(fired, func(f poller.Fired) bool { return f.FD == l.serving })
+	fired = slices.Concat(fired[next:], fired[:next])
 	defer func() {
 		if l.serving != nobody && flags&TimeEvents != 0 {
 			l.timers.Process(timeevent.Now())
