@@ -23,7 +23,7 @@ func (l *Loop) dispatch(fired []poller.Fired) (ran int) {
 }
 
 // processAfterPanic starts after the descriptor that panicked, and comes round to it
-// last. It runs the timers even after another panic. So nothing waits for ever.
+// last. It runs the timers even after another panic.
 func (l *Loop) processAfterPanic(flags Flags, fired []poller.Fired) int {
 	next := 1 + slices.IndexFunc(fired, func(f poller.Fired) bool { return f.FD == l.serving })
 	fired = slices.Concat(fired[next:], fired[:next])
